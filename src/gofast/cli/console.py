@@ -1,0 +1,47 @@
+"""Progress bars and counts, on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gofast.progress import Progress
+
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+class Console(Progress):
+    """Prints notes, and on a terminal a bar for each step."""
+
+    def __init__(self) -> None:
+        self.quiet = False
+        self._drawing = False
+
+    def say(self, message: str) -> None:
+        """Print one line, even when quiet. Control characters quoted from a file do not reach the terminal."""
+        print(message.translate(_CONTROLS), file=sys.stderr)
+
+    def note(self, message: str) -> None:
+        if not self.quiet:
+            self.say(message)
+
+    @contextmanager
+    def step(self, name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        if self.quiet or self._drawing or not sys.stderr.isatty():
+            yield lambda finished: None
+            return
+        from rich import console, progress
+
+        columns = [progress.TextColumn("{task.description}", markup=False), progress.BarColumn()]
+        if total is None:
+            columns += [progress.TextColumn("{task.completed:,}"), progress.TimeElapsedColumn()]
+        else:
+            columns += [progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), progress.TextColumn("left")]
+        self._drawing = True
+        try:
+            with progress.Progress(
+                *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+            ) as bar:
+                task = bar.add_task(name, total=total)
+                yield lambda finished: bar.update(task, completed=finished)
+        finally:
+            self._drawing = False

@@ -1,0 +1,5 @@
+"""Documents and their labels."""
+
+from gofast.corpus.document import Document
+
+__all__ = ["Document"]

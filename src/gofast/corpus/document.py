@@ -1,0 +1,51 @@
+"""A citation or article, the same whatever format it came in."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from gofast.errors import InputError
+
+BATCH_DOCUMENTS = 2048
+BATCH_CHARACTERS = 8_000_000
+
+
+class Document(msgspec.Struct, frozen=True, gc=False):
+    id: str
+    title: str = ""
+    abstract: str = ""  # Or the full text.
+    year: int | None = None
+    codes: tuple[str, ...] = ()  # Empty means unlabelled: such a document is never a negative example.
+    date: str | None = None  # YYYY-MM or YYYY-MM-DD, where more than the year is known.
+    journal: str | None = None
+    major: tuple[str, ...] = ()  # Those of the codes that are major topics.
+    chemicals: tuple[str, ...] = ()  # Names of substances.
+
+    @property
+    def text(self) -> str:
+        """The title and the abstract, with one newline between. Offsets count its characters."""
+        return f"{self.title}\n{self.abstract}" if self.title and self.abstract else self.title or self.abstract
+
+
+def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
+    """Pass documents through, and wrap each string as one, numbered from 1."""
+    if isinstance(texts, str | bytes | Document):
+        raise InputError("expected a list of texts or documents, got a single one: wrap it in a list")
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str | Document):
+            raise InputError(f"text {number} is a {type(text).__name__}; expected a string or a Document")
+        yield Document(str(number), abstract=text) if isinstance(text, str) else text
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Split a stream into lists that are long enough to share among threads and short enough to bound memory."""
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.title) + len(document.abstract)
+        if len(batch) == BATCH_DOCUMENTS or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

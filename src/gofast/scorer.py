@@ -1,0 +1,83 @@
+"""What every source of suggestions offers: a trained model, or the ranker over a vocabulary."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+from gofast.corpus.document import Document, as_documents, batches
+from gofast.errors import InputError
+from gofast.scores import Scores
+from gofast.vocabulary import Vocabulary
+
+DEFAULT_TOP = 10
+
+
+class Suggestion(msgspec.Struct, frozen=True):
+    code: str
+    name: str
+    score: float
+    assigned: bool  # At or over the code's threshold.
+    details: dict[str, Any]  # The evidence, where the scorer gives any.
+
+
+class Scorer(ABC):
+    """Safe to call from several threads. A document's scores do not depend on the others in its batch."""
+
+    codes: Sequence[str]  # The ids that it can suggest: the columns of its Scores.
+    names: Sequence[str]  # Their names, in the same order.
+
+    @property
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary:
+        """The whole vocabulary, with its hierarchy. Scoring does not need it, so it may be loaded on first use."""
+
+    @abstractmethod
+    def score(
+        self,
+        documents: Sequence[Document],
+        top: int = DEFAULT_TOP,
+        *,
+        explain: bool = False,
+        threads: int | None = None,
+    ) -> Scores:
+        """Each document's best `top` codes and every other assigned one; with `explain`, their evidence in details."""
+
+    def stream(
+        self,
+        texts: Iterable[str | Document],
+        top: int | None = None,
+        *,
+        explain: bool = False,
+        threads: int | None = None,
+    ) -> Iterator[tuple[list[Document], Scores]]:
+        """Score any number of texts or documents, a batch at a time and in order. `top` is as in `suggest`."""
+        if top is not None and top < 1:
+            raise InputError(f"top must be 1 or more; got {top}")
+        for batch in batches(as_documents(texts)):
+            scores = self.score(batch, top or DEFAULT_TOP, explain=explain, threads=threads)
+            yield batch, scores if top is None else scores.top(top)
+
+    def suggest(
+        self,
+        texts: Iterable[str | Document],
+        top: int | None = None,
+        *,
+        explain: bool = False,
+        threads: int | None = None,
+    ) -> list[list[Suggestion]]:
+        """For each text or document, its best `top` codes; by default the best ten and every other assigned one."""
+        found: list[list[Suggestion]] = []
+        for _, scores in self.stream(texts, top, explain=explain, threads=threads):
+            details = {name: detail.tolist() for name, detail in scores.details.items()}
+            entries = zip(scores.columns.tolist(), scores.values.tolist(), scores.assigned.tolist(), strict=True)
+            flat = [
+                Suggestion(
+                    self.codes[column], self.names[column], value, assigned, {n: d[i] for n, d in details.items()}
+                )
+                for i, (column, value, assigned) in enumerate(entries)
+            ]
+            found.extend(flat[start:end] for start, end in pairwise(scores.starts.tolist()))
+        return found

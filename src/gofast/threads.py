@@ -1,0 +1,38 @@
+"""How many threads a call uses."""
+
+import math
+import os
+from functools import cache
+from pathlib import Path
+
+from gofast.errors import InputError
+
+
+def thread_count(threads: int | None) -> int:
+    """Return `threads`, or for None as many as the process's CPU affinity and container quota allow."""
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return math.ceil(min(cores, _quota()))
+    if threads < 1:
+        raise InputError(f"threads must be 1 or more, or None for all cores; got {threads}")
+    return threads
+
+
+@cache
+def _quota(root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> float:
+    """The tightest CPU quota, in cores, on this process's control groups and those above them."""
+
+    def words(path: Path) -> list[str]:
+        return path.read_text().split() if os.access(path, os.R_OK) else []
+
+    cores = math.inf
+    for line in words(membership):
+        group = Path(line.rpartition(":")[2].lstrip("/"))
+        for folder in (group, *group.parents):
+            old = root / "cpu" / folder  # Version 1 keeps the two numbers in two files.
+            limit = words(root / folder / "cpu.max") or words(old / "cpu.cfs_quota_us") + words(
+                old / "cpu.cfs_period_us"
+            )
+            if len(limit) == 2 and limit[0].isdigit():
+                cores = min(cores, int(limit[0]) / int(limit[1]))
+    return cores

@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(os.environ.get("GOFAST_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Finds a file of the real data, such as shared("data/go/go-basic.obo.gz"), or skips the test."""
+
+    def find(name):
+        if not (SHARED / name).exists():
+            pytest.skip(f"needs {name}: set GOFAST_SHARED to the folder of real data")
+        return SHARED / name
+
+    return find
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GOFAST_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs `gofast WORDS...` as a user would, and checks its exit status."""
+
+    def command(*words, status=0, **options):
+        options = {"capture_output": True, "text": True, **options}
+        done = subprocess.run([sys.executable, "-m", "gofast", *map(str, words)], **options)
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in str(done.stderr)
+        return done
+
+    return command
