@@ -30,6 +30,6 @@ class BuildWithCMake(build_ext):
 
 
 setup(
-    ext_modules=[CORE, *cythonize("src/gofast/**/*.pyx", build_dir="build/cython")],
+    ext_modules=[CORE, *cythonize(list(map(str, Path("src").rglob("*.pyx"))), build_dir="build/cython")],
     cmdclass={"build_ext": BuildWithCMake},
 )
