@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gofast._core import supported_isas
+from gofast.archive import Archive, write_archive
+from gofast.errors import InputError
+from gofast.product import Index, take, transpose
+from gofast.sparse import Rows
+
+
+def problem(seed, n_documents, n_targets, n_features=30):
+    """Small whole numbers, so that every sum is exact and ties are many. Features run from dense to unused."""
+    random = np.random.default_rng(seed)
+    density = np.linspace(1, 0, n_features) ** 5
+    weights = random.integers(-3, 4, (n_targets, n_features)) * (random.random((n_targets, n_features)) < density)
+    documents = random.integers(1, 4, (n_documents, n_features)) * (random.random((n_documents, n_features)) < 0.1)
+    return documents, weights, random.integers(-4, 2, n_targets), random.integers(-2, 12, n_targets)
+
+
+def slow_top_k(documents, weights, k, intercepts, thresholds):
+    for document in documents:
+        scores = weights @ document + (0 if intercepts is None else intercepts)
+        weighed = weights[:, document != 0].any()
+        candidates = [t for t, score in enumerate(scores) if weighed and (intercepts is not None or score > 0)]
+        ranked = enumerate(sorted(candidates, key=lambda t: -scores[t]))
+        yield [
+            (t, scores[t]) for rank, t in ranked if rank < k or (thresholds is not None and scores[t] >= thresholds[t])
+        ]
+
+
+def listed(rows):
+    entries = list(zip(rows.columns.tolist(), rows.values.tolist(), strict=True))
+    return [entries[rows.starts[i] : rows.starts[i + 1]] for i in range(rows.height)]
+
+
+@pytest.mark.parametrize("isa", supported_isas())
+@settings(max_examples=60)
+@given(
+    seed=st.integers(0, 999),
+    n_documents=st.sampled_from([0, 1, 5, 40]),
+    n_targets=st.sampled_from([0, 1, 9, 63, 64, 65, 129, 400]),
+    k=st.sampled_from([0, 1, 10, 64, 100, 10**12]),
+    biased=st.booleans(),
+    cut=st.booleans(),
+    threads=st.sampled_from([1, 3]),
+)
+def test_top_k_equals_a_full_sort(isa, seed, n_documents, n_targets, k, biased, cut, threads):
+    documents, weights, intercepts, thresholds = problem(seed, n_documents, n_targets)
+    options = {"intercepts": intercepts if biased else None, "thresholds": thresholds if cut else None}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GOFAST_ISA", isa)
+        found = Index.of(Rows.of(weights)).top_k(Rows.of(documents), k, threads=threads, **options)
+    assert listed(found) == list(slow_top_k(documents, weights, k, **options))
+
+
+def test_scores_depend_on_neither_threads_nor_batch():
+    documents, weights, intercepts, _ = problem(0, 1100, 300)
+    index, documents = Index.of(Rows.of(weights / 7)), Rows.of(documents / 3)
+    whole = listed(index.top_k(documents, 10, intercepts=intercepts, threads=1))
+    assert listed(index.top_k(documents, 10, intercepts=intercepts, threads=5)) == whole
+    assert listed(index.top_k(take(documents, [700, 3]), 10, intercepts=intercepts)) == [whole[700], whole[3]]
+
+
+def test_a_document_with_no_weighed_feature_gets_nothing():
+    index = Index.of(Rows.of([[1, 0], [2, 0]]))
+    scores = index.scores(Rows.of([[0, 0], [0, 5], [1, 0]]), ["a", "b"], 5, intercepts=[3, 1], thresholds=4)
+    assert scores.starts.tolist() == [0, 0, 0, 2]
+    assert scores.assigned.tolist() == [True, False]
+
+
+def test_an_intercept_of_minus_infinity_excludes_a_target():
+    best = Index.of(Rows.of([[1], [2]])).top_k(Rows.of([[1]]), 5, intercepts=[0, -np.inf], thresholds=-np.inf)
+    assert listed(best) == [[(0, 1)]]
+
+
+def test_dense_scores_pairs_and_contributions_equal_numpy():
+    documents, weights, intercepts, _ = problem(1, 300, 150)
+    index, X = Index.of(Rows.of(weights)), Rows.of(documents)
+    expected = documents @ weights.T + intercepts
+    assert np.array_equal(index.dense(X, intercepts=intercepts, threads=2), expected)
+    rows, columns = np.random.default_rng(0).integers(150, size=(2, 9000))
+    assert np.array_equal(index.pairs(X, rows, columns, intercepts=intercepts), expected[rows, columns])
+    assert np.array_equal(
+        index.contributions(X, rows, columns).to_scipy().toarray(), documents[rows] * weights[columns]
+    )
+
+
+def test_an_index_survives_an_archive(tmp_path):
+    _, weights, _, _ = problem(2, 0, 200)
+    write_archive(tmp_path / "index", "index", 1, {}, Index.of(Rows.of(weights)).parts())
+    index = Index.from_archive(Archive(tmp_path / "index", "index", 1))
+    assert index.tiles.size and len(index.lists.values)
+    assert listed(index.to_rows()) == listed(Rows.of(weights))
+    assert np.array_equal(index.dense(Rows.of(np.eye(30))), weights.T)
+
+
+def test_an_archive_whose_weights_point_outside_is_refused(tmp_path):
+    index = Index.of(Rows.of([[1, 0], [2, 3]]))
+    index.lists.columns[0] = 2
+    write_archive(tmp_path / "index", "index", 1, {}, index.parts())
+    with pytest.raises(InputError, match="damaged"):
+        Index.from_archive(Archive(tmp_path / "index", "index", 1))
+
+
+def test_transpose_and_take_equal_numpy():
+    _, weights, _, _ = problem(3, 0, 50)
+    assert listed(transpose(Rows.of(weights))) == listed(Rows.of(weights.T))
+    assert listed(take(Rows.of(weights), [7, 7, 0, -1])) == listed(Rows.of(weights[[7, 7, 0, -1]]))
+    assert take(Rows.of(weights), []).height == 0
+
+
+def test_operands_that_do_not_fit_are_refused():
+    index = Index.of(Rows.of([[1, 2]]))
+    with pytest.raises(InputError, match="3 features"):
+        index.top_k(Rows.of([[1, 2, 3]]), 1)
+    with pytest.raises(InputError, match="pairs"):
+        index.pairs(Rows.of([[1, 2]]), [0], [-1])
