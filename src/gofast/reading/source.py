@@ -1,0 +1,118 @@
+"""An open input, as bytes, text or lines."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import webencodings
+from xopen import xopen
+
+from gofast.errors import InputError
+from gofast.reading.files import PathName
+
+RECORD_LIMIT = 64 << 20  # Of one line, row or XML record. The longest articles are a tenth of it.
+TOO_LONG = f"a record is longer than the limit of {RECORD_LIMIT >> 20} MB"
+NOT_UTF8 = 'the text is not UTF-8: save the file as UTF-8 (in Excel, as "CSV UTF-8" or as a workbook)'
+
+_HEAD_BYTES = 64 << 10
+_BLOCK_BYTES = 256 << 10  # Small enough to be still in the processor's cache when it is parsed.
+_XML_ROOT = re.compile(
+    r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)(?:\s|/?>)",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+class Source:
+    """A decompressed input. `head` can be looked at freely; the content can be read once."""
+
+    def __init__(self, name: str, file: BinaryIO) -> None:
+        self.name = name
+        self.ended_in_line = False  # Set when the text has been read, if its last line had no line end.
+        self._file = file
+        self._start = self._read(_HEAD_BYTES)
+        self.head, encoding = webencodings.decode(self._start, "utf-8")
+        self.is_utf8 = encoding.name == "utf-8"
+        self.head = self.head.replace("\r\n", "\n").replace("\r", "\n")
+        self.is_workbook = self._start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    @cached_property
+    def xml_root(self) -> str | None:
+        """The root element's name without its prefix, or None if this is not XML."""
+        found = _XML_ROOT.match(self.head)
+        return found and found[1]
+
+    def error(self, line: int | None, problem: str) -> InputError:
+        return InputError.at(self.name, line, problem)
+
+    def blocks(self) -> Iterator[bytes]:
+        """Yield the bytes, cut anywhere."""
+        block = self._start
+        while block:
+            yield block
+            block = self._read(_BLOCK_BYTES)
+
+    def text_blocks(self) -> Iterator[str]:
+        r"""Yield the text in blocks of whole lines, each of which ends in "\n"."""
+        # UTF-8, unless a byte-order mark says UTF-16.
+        decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder("utf-8", "strict"), translate=True)
+        line, unfinished, length = 1, [], 0
+        for block in chain(self.blocks(), [b""]):
+            try:
+                text = decoder.decode(block, not block)
+            except UnicodeDecodeError as error:
+                problem = NOT_UTF8 if block else f"the file is cut off within a character, or {NOT_UTF8}"
+                raise self.error(line + error.object.count(b"\n", 0, error.start), problem) from None
+            end = text.rfind("\n") + 1
+            if end:
+                yield "".join([*unfinished, text[:end]])
+                line, unfinished, length = line + text.count("\n"), [], 0
+            unfinished.append(text[end:])
+            length += len(text) - end
+            if length > RECORD_LIMIT:
+                raise self.error(line, TOO_LONG)
+        if length:
+            self.ended_in_line = True
+            yield "".join([*unfinished, "\n"])
+
+    def lines(self) -> Iterator[str]:
+        """Yield each line without its end."""
+        return chain.from_iterable(block[:-1].split("\n") for block in self.text_blocks())
+
+    def text(self) -> str:
+        return "".join(self.text_blocks())
+
+    def _read(self, size: int) -> bytes:
+        try:
+            return self._file.read(size)
+        except EOFError:
+            raise self.error(None, "the compressed file is cut off: download or copy it again") from None
+        except MemoryError:
+            raise
+        except Exception as error:  # Each decompressor has a class of its own.
+            raise self.error(None, f"the file is damaged or unreadable ({error})") from None
+
+
+@contextmanager
+def open_source(path: PathName) -> Iterator[Source]:
+    """Open a file, or standard input for "-". Raises InputError for what no reader could take."""
+    with ExitStack() as stack:
+        file = sys.stdin if path == "-" else stack.enter_context(Path(path).open("rb"))
+        # Without a name xopen goes by the content, which is right when a browser has unpacked a ".gz".
+        nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
+        unpacked = stack.enter_context(xopen(nameless, "rb", threads=0))
+        source = Source("standard input" if path == "-" else str(path), unpacked)
+        if (source.xml_root or "").lower() == "html" or source.head.lstrip()[:14].lower() == "<!doctype html":
+            raise source.error(None, "this is a web page, not a data file: the download may have failed")
+        if source.head.startswith("%PDF-"):
+            raise source.error(None, "this is a PDF: give its text, or its PMID")
+        if source.head.startswith("{\\rtf"):
+            raise source.error(None, "this is rich text (RTF): save it as plain text")
+        if source.head.count("\0") * 1000 > len(source.head) + 1000 and not source.is_workbook:
+            raise source.error(None, "this is a binary file or an archive, not UTF-8 text: unpack or convert it")
+        yield source
