@@ -25,6 +25,14 @@ find_package(Threads REQUIRED)
 add_library(core STATIC ${sources})
 target_link_libraries(core PUBLIC Threads::Threads)
 
+# The tokenizer's tables come from Python's Unicode database.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+set(unicode_script ${PROJECT_SOURCE_DIR}/csrc/text/unicode_table.py)
+add_custom_command(OUTPUT unicode_table.inc COMMAND Python::Interpreter ${unicode_script} unicode_table.inc
+                   DEPENDS ${unicode_script})
+target_sources(core PRIVATE unicode_table.inc)
+target_include_directories(core PRIVATE ${PROJECT_BINARY_DIR})
+
 # Each kernels.cpp is compiled once for every instruction set, in a namespace of that name: see common/isa.hpp.
 function(add_kernels isa)
   if(kernels)

@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+_RowArrays = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], int]
+
+class WordTable:
+    def __init__(self, lines: bytes, /) -> None: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, number: int, /) -> str: ...
+    def lines(self) -> bytes: ...
+
+def tokenize(text: str, /) -> list[tuple[str, int, int]]: ...
+def stem(word: str, /) -> str: ...
+def count_known(
+    texts: Sequence[str], stop_words: WordTable, stem: bool, features: WordTable, threads: int, /
+) -> _RowArrays: ...
+def count_all(
+    texts: Sequence[str], stop_words: WordTable, stem: bool, features: WordTable, threads: int, /
+) -> _RowArrays: ...
+def sort_features(
+    features: WordTable,
+    keep: NDArray[np.bool_],
+    starts: NDArray[np.int64],
+    columns: NDArray[np.int32],
+    values: NDArray[np.float32],
+    threads: int,
+    /,
+) -> None: ...

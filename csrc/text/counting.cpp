@@ -1,0 +1,162 @@
+#include "text/counting.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <mutex>
+
+#include "text/porter.hpp"
+
+namespace gofast::text {
+namespace {
+
+constexpr size_t kTextsPerItem = 32, kRowsPerItem = 1024;
+constexpr int32_t kAbsent = WordTable::kAbsent;
+
+// Sorts one row by column.
+class RowSorter {
+ public:
+  void sort(std::span<int32_t> columns, std::span<float> values) {
+    entries_.resize(columns.size());
+    for (size_t i = 0; i < columns.size(); i++) {
+      entries_[i] = uint64_t{static_cast<uint32_t>(columns[i])} << 32 | std::bit_cast<uint32_t>(values[i]);
+    }
+    std::ranges::sort(entries_);
+    for (size_t i = 0; i < columns.size(); i++) {
+      columns[i] = static_cast<int32_t>(entries_[i] >> 32);
+      values[i] = std::bit_cast<float>(static_cast<uint32_t>(entries_[i]));
+    }
+  }
+
+ private:
+  std::vector<uint64_t> entries_;
+};
+
+// One thread's counting. It remembers each distinct word, so few tokens are stemmed or looked up elsewhere.
+template <class ColumnOf>
+class RowCounter {
+ public:
+  RowCounter(const Analysis& analysis, const ColumnOf& column_of)
+      : analysis_(analysis), column_of_(column_of) {}
+
+  void add_row(Text text, Sparse& rows) {
+    const std::span<const Token> tokens = tokenizer_.split(text);
+    met_.resize(tokens.size() + 1);
+    size_t distinct = 0;
+    for (const Token& token : tokens) {
+      const size_t word = words_.add(token.word);
+      if (word == tally_of_word_.size()) tally_of_word_.push_back(tally_of(token.word));
+      const int32_t tally = tally_of_word_[word];
+      met_[distinct] = tally;
+      distinct += tallies_[tally].count++ == 0;
+    }
+    for (const int32_t met : std::span(met_).first(distinct)) {
+      Tally& tally = tallies_[met];
+      if (tally.column != kAbsent) rows.add(tally.column, static_cast<float>(tally.count));
+      tally.count = 0;
+    }
+    rows.end_row();
+  }
+
+ private:
+  struct Tally {
+    int32_t column;
+    uint32_t count = 0;  // In the current text.
+  };
+
+  int32_t tally_of(std::string_view word) {
+    if (analysis_.stop_words.find(word) != kAbsent) return 0;
+    feature_ = word;
+    if (analysis_.stem) porter_stem(feature_);
+    const size_t tally = features_.add(feature_) + 1;
+    if (tally == tallies_.size()) tallies_.push_back({column_of_(feature_)});
+    return static_cast<int32_t>(tally);
+  }
+
+  const Analysis& analysis_;
+  const ColumnOf& column_of_;
+  Tokenizer tokenizer_;
+  WordTable words_, features_;
+  std::vector<int32_t> tally_of_word_, met_;
+  std::vector<Tally> tallies_{{kAbsent}};  // One for all stop words, then one for each of features_.
+  std::string feature_;
+};
+
+template <class ColumnOf>
+std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis, const ColumnOf& column_of,
+                          bool sorted, const Run& run) {
+  std::vector<Sparse> parts((texts.size() + kTextsPerItem - 1) / kTextsPerItem);
+  run_short_items(parts.size(), run, [&](WorkQueue& queue) {
+    RowCounter counter(analysis, column_of);
+    RowSorter sorter;
+    while (const auto item = queue.take()) {
+      Sparse rows;
+      for (size_t i = *item * kTextsPerItem; i < std::min(texts.size(), (*item + 1) * kTextsPerItem); i++) {
+        const size_t start = rows.columns.size();
+        counter.add_row(texts[i], rows);
+        if (sorted)
+          sorter.sort(std::span(rows.columns).subspan(start), std::span(rows.values).subspan(start));
+      }
+      parts[*item] = std::move(rows);
+    }
+  });
+  return parts;
+}
+
+}  // namespace
+
+Sparse count_known(std::span<const Text> texts, const Analysis& analysis, const WordTable& features,
+                   const Run& run) {
+  const auto column_of = [&](std::string_view feature) { return features.find(feature); };
+  return stack(count(texts, analysis, column_of, true, run), features.size());
+}
+
+Sparse count_all(std::span<const Text> texts, const Analysis& analysis, WordTable& features, const Run& run) {
+  WordTable fresh;  // Apart from `features` until the batch ends, so that only a new feature takes the lock.
+  std::mutex mutex;
+  const auto column_of = [&](std::string_view feature) {
+    if (const int32_t known = features.find(feature); known != kAbsent) return known;
+    const std::lock_guard lock(mutex);
+    return features.size() + fresh.add(feature);
+  };
+  std::vector<Sparse> parts = count(texts, analysis, column_of, false, run);
+  for (int32_t i = 0; i < fresh.size(); i++) features.add(fresh[i]);
+  return stack(std::move(parts), features.size());
+}
+
+std::vector<int32_t> sort_features(WordTable& features, std::span<const bool> keep) {
+  std::vector<int32_t> order, numbers(features.size(), kAbsent);
+  for (int32_t i = 0; i < features.size(); i++) {
+    if (keep[i]) order.push_back(i);
+  }
+  std::ranges::sort(order, {}, [&](int32_t i) { return features[i]; });
+  WordTable sorted;
+  for (const int32_t i : order) numbers[i] = sorted.add(features[i]);
+  features = std::move(sorted);
+  return numbers;
+}
+
+void renumber(std::span<int64_t> starts, std::span<int32_t> columns, std::span<float> values,
+              std::span<const int32_t> numbers, const Run& run) {
+  const size_t height = starts.size() - 1;
+  int64_t read = 0, written = 0;
+  for (size_t row = 0; row < height; row++) {
+    for (; read < starts[row + 1]; read++) {
+      const int32_t number = numbers[columns[read]];
+      columns[written] = number;
+      values[written] = values[read];
+      written += number != kAbsent;
+    }
+    starts[row + 1] = written;
+  }
+  run_short_items((height + kRowsPerItem - 1) / kRowsPerItem, run, [&](WorkQueue& queue) {
+    RowSorter sorter;
+    while (const auto item = queue.take()) {
+      for (size_t row = *item * kRowsPerItem; row < std::min(height, (*item + 1) * kRowsPerItem); row++) {
+        const size_t length = starts[row + 1] - starts[row];
+        sorter.sort(columns.subspan(starts[row], length), values.subspan(starts[row], length));
+      }
+    }
+  });
+}
+
+}  // namespace gofast::text
