@@ -1,0 +1,39 @@
+"""Sets of (document, code) pairs, each held as one integer so that numpy can sort and search them."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.product import spread
+
+Pairs = NDArray[np.int64]
+
+
+def pack(rows: NDArray[np.integer], columns: NDArray[np.integer]) -> Pairs:
+    return rows.astype(np.int64) << 32 | columns
+
+
+def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def distinct(pairs: Pairs) -> Pairs:
+    """Sorted, with none twice."""
+    pairs = np.sort(pairs)
+    return pairs[np.diff(pairs, prepend=-1) != 0]
+
+
+def among(pairs: Pairs, sorted_pairs: Pairs) -> NDArray[np.bool_]:
+    return np.append(sorted_pairs, -1)[np.searchsorted(sorted_pairs, pairs)] == pairs
+
+
+def expand(pairs: Pairs, relatives: Callable[[int], Sequence[int]]) -> tuple[NDArray[np.int64], Pairs]:
+    """Put its relatives in the place of each pair's code. Return the pair that each new one came from, and them."""
+    rows, columns = unpack(pairs)
+    used, places = np.unique(columns, return_inverse=True)
+    lists = [relatives(column) for column in used.tolist()]
+    starts, entries = spread(np.cumsum([0, *map(len, lists)]), places)
+    sources = np.repeat(np.arange(len(pairs)), np.diff(starts))
+    return sources, pack(rows[sources], np.fromiter(chain.from_iterable(lists), np.int64)[entries])

@@ -1,0 +1,60 @@
+"""TSV and CSV that scripts can split and spreadsheets can safely open.
+
+A row is always one line. Text that a spreadsheet would run as a formula gets a leading apostrophe. CSV is the one that
+opens with a double click, so there text that would become a date, such as the gene SEPT2, gets one too.
+"""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gofast.output.columns import Column, Repeated, as_text, plain
+
+_MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+_MONTH += r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+# The last kind, such as the clone 2310009E13, would become a number.
+_DATE = rf"(?i:{_MONTH}[-/ ]?\d{{1,4}}|\d{{1,2}}[-/ ]?{_MONTH}|\d+e\d+)$"
+_FORMULA = r" *[=+\-@']"  # An apostrophe is guarded as well, so that the guard can be undone.
+_BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
+_GUARD = re.compile(f"^'(?={_FORMULA}|{_DATE})")
+
+
+def unguarded(cell: str) -> str:
+    """The text of a cell that these writers may have guarded."""
+    return _GUARD.sub("", cell)
+
+
+class DelimitedWriter:
+    def __init__(self, file: io.BufferedIOBase, header: Sequence[str], separator: str) -> None:
+        self._file = file
+        self._separator = separator
+        self._needs_guard = re.compile(_FORMULA if separator == "\t" else f"{_FORMULA}|{_DATE}").match
+        self._needs_quotes = re.compile('"' if separator == "\t" else '[",;]').search
+        self.write([[name] for name in header])
+
+    def write(self, columns: Sequence[Column]) -> None:
+        lines = "\n".join(map(self._separator.join, zip(*map(self._cells, columns), strict=True)))
+        if lines:
+            self._file.write(lines.encode(errors="replace") + b"\n")
+
+    def _cells(self, column: Column) -> Sequence[str]:
+        if isinstance(column, Repeated):
+            return Repeated(self._cells(column.values), column.indices).tolist(empty="")
+        if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and len(column):
+            # JSON spells numbers as a table does, and far faster than str(). It has null for NaN.
+            return msgspec.json.encode(plain(column)).decode()[1:-1].replace("null", "").split(",")
+        return [self._cell(value) for value in plain(column)]
+
+    def _cell(self, value: Any) -> str:
+        text = as_text(value)
+        if isinstance(value, int | float | np.number):
+            return text if value == value else ""
+        if not text.isprintable():
+            text = _BREAKS.sub(" ", text)
+        if self._needs_guard(text):
+            text = f"'{text}"
+        return '"' + text.replace('"', '""') + '"' if self._needs_quotes(text) else text

@@ -1,0 +1,47 @@
+"""Runs and relevance judgements for trec_eval: a document is a query, and its codes are what was retrieved."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.output.columns import Repeated
+from gofast.scores import Scores
+
+_SPACE = re.compile(r"\s")
+
+
+def _field(name: str) -> str:
+    return _SPACE.sub(lambda space: f"%{ord(space[0]):02X}", name)  # Fields are split at any white space.
+
+
+def _untied(scores: Scores) -> NDArray[np.float32]:
+    """Lower each tied score by the smallest step. trec_eval ignores ranks, and would break ties in another order."""
+    bits = scores.values.view(np.int32).astype(np.int64)
+    steps = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)  # Integers in the order of the floats, one apart.
+    shift = scores.ranks - (scores.rows << 33)  # The second term restarts the running minimum at each document.
+    steps = np.minimum.accumulate(steps + shift) - shift
+    return np.where(steps < 0, -steps | 0x80000000, steps).astype(np.uint32).view(np.float32)
+
+
+def write_run(file: io.BufferedIOBase, ids: Sequence[str], scores: Scores) -> None:
+    """A document with nothing to suggest has no line: `trec_eval -c` counts it as zero."""
+    codes = Repeated.of(scores.codes, scores.columns)
+    entries = zip(
+        Repeated([_field(name) for name in ids], scores.rows).tolist(),
+        Repeated([_field(code) for code in codes.values], codes.indices).tolist(),
+        scores.ranks.tolist(),
+        _untied(scores).tolist(),
+        strict=True,
+    )
+    file.write(
+        "".join([f"{name} Q0 {code} {rank} {score:.9g} gofast\n" for name, code, rank, score in entries]).encode()
+    )
+
+
+def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, Iterable[str]]]) -> None:
+    """Write each document's id with its known codes."""
+    for name, codes in labels:
+        file.write("".join(f"{_field(name)} 0 {_field(code)} 1\n" for code in codes).encode())

@@ -1,0 +1,89 @@
+import csv
+import gzip
+import json
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gofast.errors import InputError
+from gofast.output import excel
+from gofast.output.columns import Repeated
+from gofast.output.delimited import unguarded
+from gofast.output.tables import open_table
+
+FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("x")', "{=1}"]
+DATES = ["SEPT2", "MARCH1", "Dec1", "Oct-4", "2-Sep", "2310009E13"]
+
+
+def written(path, rows, header=("text",)):
+    with open_table(path, header) as table:
+        table.write_rows(rows)
+    return path
+
+
+def cells(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t"))
+
+
+def test_each_kind_of_column_is_spelled_plainly(tmp_path):
+    with open_table(tmp_path / "t.tsv", ["a", "b", "c", "d", "e"]) as table:
+        names = Repeated(["β", "y"], np.array([0, -1]))
+        table.write([names, np.float32([-0.1, np.nan]), np.array([True, False]), [["p", "q"], None], [-3, 0.5]])
+        table.write([[], np.empty(0), [], [], []])
+    assert (tmp_path / "t.tsv").read_text() == "a\tb\tc\td\te\nβ\t-0.1\ttrue\tp; q\t-3\n\t\tfalse\t\t0.5\n"
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
+def test_no_cell_starts_a_formula(tmp_path, name):
+    found = cells(written(tmp_path / name, [[text] for text in [*FORMULAS, '"=1+1"']]))
+    assert len(found) == len(FORMULAS) + 2
+    assert not any(cell.strip().startswith(tuple("=+-@")) for (cell,) in found)
+
+
+def test_csv_guards_gene_symbols_and_tsv_keeps_them_for_scripts(tmp_path):
+    rows = [[text] for text in [*DATES, "MARCHF1", "12345"]]
+    assert cells(written(tmp_path / "t.csv", rows))[1:] == [[f"'{text}"] for text in DATES] + rows[-2:]
+    assert cells(written(tmp_path / "t.tsv", rows))[1:] == rows
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
+@given(texts=st.lists(st.text("=-'\",; aβ\t\n\r\u2028") | st.sampled_from(DATES), max_size=5))
+def test_text_comes_back_on_one_line(tmp_path, name, texts):
+    path = written(tmp_path / name, [[text, 1] for text in texts], ["text", "number"])
+    assert len(path.read_text().splitlines()) == len(texts) + 1
+    flat = [text.translate(dict.fromkeys(map(ord, "\t\n\r\u2028"), " ")) for text in texts]
+    assert [unguarded(text) for text, _ in cells(path)[1:]] == flat
+
+
+def test_excel_stores_text_as_text(tmp_path):
+    texts = [*FORMULAS, *DATES, "007", "https://example.org", "<r></is><f>1+1</f></r>"]
+    path = written(tmp_path / "t.xlsx", [[text, -0.5, True] for text in texts], ["a", "b", "c"])
+    rows = list(openpyxl.load_workbook(path).active.iter_rows(min_row=2))
+    assert [[cell.value for cell in row] for row in rows] == [[text, -0.5, True] for text in texts]
+    assert {(row[0].data_type, row[0].number_format, row[0].hyperlink) for row in rows} == {("s", "@", None)}
+
+
+def test_excel_goes_on_in_another_sheet(tmp_path, monkeypatch):
+    monkeypatch.setattr(excel, "SHEET_ROWS", 3)
+    book = openpyxl.load_workbook(written(tmp_path / "t.xlsx", [[1], [2], [3]]))
+    assert [list(sheet.values) for sheet in book] == [[("text",), (1,), (2,)], [("text",), (3,)]]
+
+
+def test_the_suffix_chooses_format_and_compression(tmp_path):
+    path = written(tmp_path / "t.JSONL.gz", [["=1", np.int64(2)]], ["the text", "n"])
+    assert json.loads(gzip.decompress(path.read_bytes())) == {"the text": "=1", "n": 2}
+    with pytest.raises(InputError, match="xlsx"):
+        written(tmp_path / "t.xls", [])
+
+
+@pytest.mark.parametrize("name", ["t.tsv", "t.xlsx", "t.csv.gz"])
+def test_a_failure_leaves_the_old_file(tmp_path, name):
+    (tmp_path / name).write_text("old")
+    with pytest.raises(KeyboardInterrupt), open_table(tmp_path / name, ["a"]) as table:
+        table.write([[1]])
+        raise KeyboardInterrupt
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]
