@@ -67,13 +67,13 @@ void strip_ed_or_ing(size_t measure_1, std::string& word) {
   }
   const size_t letters = word.ends_with("ed") ? 2 : word.ends_with("ing") ? 3 : 0;
   if (letters == 0 || !has_vowel(without(word, letters))) return;
-  word.resize(word.size() - letters);
-  if (word.size() >= 2 && word.back() == word[word.size() - 2] && is_one_of(word.back(), "bdfgmnprt")) {
-    word.pop_back();
-  } else if (word.ends_with("at") || word.ends_with("bl") || word.ends_with("iz") ||
-             (word.size() == measure_1 && ends_short(word))) {
-    word += 'e';
-  }
+  const std::string_view stem = without(word, letters);
+  const bool doubled =
+      stem.size() >= 2 && stem.back() == stem.end()[-2] && is_one_of(stem.back(), "bdfgmnprt");
+  const bool lost_e = stem.ends_with("at") || stem.ends_with("bl") || stem.ends_with("iz") ||
+                      (stem.size() == measure_1 && ends_short(stem));
+  word.resize(stem.size() - doubled);
+  if (lost_e) word += 'e';
 }
 
 }  // namespace

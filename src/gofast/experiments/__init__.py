@@ -1,0 +1,1 @@
+"""The two papers' protocols, and their reports."""

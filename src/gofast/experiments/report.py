@@ -1,0 +1,145 @@
+"""An experiment's results: a TSV file for each table, results.json, and one self-contained report.html."""
+
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gofast import __version__
+from gofast.experiments.plots import Plot
+from gofast.output.tables import open_table
+from gofast.saving import replacing
+
+Cell = str | int | float | np.number | None
+
+_LONG_TABLE = 60  # The page folds away a table with more rows than this.
+
+
+@dataclass
+class Table:
+    """A column whose name starts with "paper" holds published figures, and one named "p" holds p-values."""
+
+    name: str  # Of its file, and its key in results.json.
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        self.rows = [[_plain(cell) for cell in row] for row in self.rows]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+
+
+@dataclass
+class Report:
+    title: str
+    introduction: str
+    paper: str  # Where the published figures come from.
+    settings: Mapping[str, Any]
+    items: list[Table | Plot] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, item: Table | Plot) -> None:
+        """Append a table, or a plot for the table before it. A table with no rows is left out."""
+        if isinstance(item, Plot) or item.rows:
+            self.items.append(item)
+
+    def skip(self, what: str, reason: str) -> None:
+        """Record what the data cannot support."""
+        self.skipped.append((what, reason))
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {item.name: item for item in self.items if isinstance(item, Table)}
+
+    def write(self, folder: str | os.PathLike[str]) -> Path:
+        """Write every file, making the folder if need be, and return the page's path."""
+        folder = Path(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, table in self.tables.items():
+            with open_table(folder / f"{name}.tsv", table.header) as output:
+                output.write_rows(table.rows)
+        results = {
+            "title": self.title,
+            "gofast": __version__,
+            "paper": self.paper,
+            "settings": self.settings,
+            "skipped": [{"what": what, "reason": reason} for what, reason in self.skipped],
+            "tables": {name: table.records() for name, table in self.tables.items()},
+        }
+        with replacing(folder / "results.json") as file:
+            file.write(msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n")
+        with replacing(folder / "report.html") as file:
+            file.write("\n".join(self._page()).encode())
+        return folder / "report.html"
+
+    def _page(self) -> Iterator[str]:
+        yield '<!doctype html><html lang="en"><meta charset="utf-8">'
+        yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        yield f"<title>{escape(self.title)}</title>"
+        yield f"<style>{files(__package__).joinpath('report.css').read_text()}</style>"
+        yield f"<main><h1>{escape(self.title)}</h1><p>{escape(self.introduction)}</p>"
+        yield (
+            f'<p><span class="paper">Shaded columns</span> and dashed lines are the figures of {escape(self.paper)}. '
+            "They come from other data: compare the patterns, not the values.</p><nav><ul>"
+        )
+        yield from (f'<li><a href="#{escape(name)}">{escape(t.title)}</a></li>' for name, t in self.tables.items())
+        yield "</ul></nav>"
+        if self.skipped:
+            yield "<h2>Skipped</h2><ul>"
+            yield from (f"<li><b>{escape(what)}</b>: {escape(reason)}</li>" for what, reason in self.skipped)
+            yield "</ul>"
+        yield from (item.html() if isinstance(item, Plot) else _table_html(item) for item in self.items)
+        yield "<h2>Settings</h2><dl>"
+        for name, value in {"gofast": __version__, **msgspec.to_builtins(self.settings)}.items():
+            shown = (
+                value if isinstance(value, str) else msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+            )
+            yield f"<dt>{escape(name)}</dt><dd>{escape(shown)}</dd>"
+        yield "</dl></main></html>\n"
+
+
+def _plain(cell: Cell) -> str | int | float | None:
+    """A Python value, to six digits. A figure that is not defined becomes an empty cell."""
+    value = cell.item() if isinstance(cell, np.generic) else cell
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else None
+    return value
+
+
+def _shown(column: str, cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.2g}" if column == "p" else f"{cell:.3f}"
+    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else escape(str(cell))
+
+
+def _table_html(table: Table) -> str:
+    classes = [
+        "number" * any(isinstance(row[i], int | float) for row in table.rows) + " paper" * name.startswith("paper")
+        for i, name in enumerate(table.header)
+    ]
+    head = "".join(
+        f'<th class="{kind}">{escape(name.replace("_", " "))}</th>'
+        for name, kind in zip(table.header, classes, strict=True)
+    )
+    lines = []
+    for before, row in zip([table.rows[0], *table.rows], table.rows, strict=False):
+        cells = zip(table.header, classes, row, strict=True)
+        lines.append('<tr class="group">' if before[0] != row[0] else "<tr>")
+        lines.extend(f'<td class="{kind}">{_shown(name, cell)}</td>' for name, kind, cell in cells)
+    body = f'<div class="scroll"><table><thead><tr>{head}</thead><tbody>{"".join(lines)}</tbody></table></div>'
+    if len(table.rows) > _LONG_TABLE:
+        body = f"<details><summary>Show the {len(table.rows):,} rows</summary>{body}</details>"
+    return (
+        f'<h2 id="{escape(table.name)}">{escape(table.title)}</h2>'
+        f'<p class="note">{escape(table.note)} <code>{escape(table.name)}.tsv</code></p>{body}'
+    )
