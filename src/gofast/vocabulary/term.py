@@ -23,3 +23,5 @@ class Term(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     obsolete: bool = False
     replaced_by: tuple[str, ...] = ()
     consider: tuple[str, ...] = ()
+    tree_numbers: tuple[str, ...] = ()  # Places in a tree such as MeSH's: C04.557 lies under C04, in branch C.
+    uri: str = ""  # Where the file gives one that the code does not imply.
