@@ -59,7 +59,15 @@ class Vocabulary(Mapping[str, Term]):
         return len(self._terms)
 
     def __repr__(self) -> str:
-        return f"<Vocabulary of {len(self):,} terms, release {self.release or 'unknown'}>"
+        return f"<Vocabulary: {self.summary()}>"
+
+    def summary(self) -> str:
+        obsolete = sum(term.obsolete for term in self.values())
+        return (
+            f"{len(self) - obsolete:,} terms"
+            + (f" and {obsolete:,} obsolete ones" if obsolete else "")
+            + (f", release {self.release}" if self.release else "")
+        )
 
     def values(self) -> ValuesView[Term]:
         return self._terms.values()

@@ -1,0 +1,54 @@
+"""The species for which GO publishes annotations, by the names that people use."""
+
+import re
+from typing import NamedTuple
+
+from gofast.errors import InputError
+
+
+class Species(NamedTuple):
+    mnemonic: str  # UniProt's, which names GO's files.
+    taxa: tuple[str, ...]  # Databases differ on whether they cite the species or its reference strain.
+    names: tuple[str, ...]
+
+
+SPECIES = (
+    Species("HUMAN", ("9606",), ("human", "homo sapiens")),
+    Species("MOUSE", ("10090",), ("mouse", "mus musculus")),
+    Species("RAT", ("10116",), ("rat", "rattus norvegicus")),
+    Species("DANRE", ("7955",), ("zebrafish", "danio rerio")),
+    Species("DROME", ("7227",), ("fly", "drosophila melanogaster", "drosophila", "fruit fly")),
+    Species("CAEEL", ("6239",), ("worm", "caenorhabditis elegans", "c. elegans")),
+    Species("YEAST", ("559292", "4932"), ("yeast", "saccharomyces cerevisiae", "s. cerevisiae")),
+    Species("SCHPO", ("284812", "4896"), ("pombe", "schizosaccharomyces pombe", "s. pombe", "fission yeast")),
+    Species("ARATH", ("3702",), ("arabidopsis", "arabidopsis thaliana")),
+    Species("DICDI", ("44689", "352472"), ("dictyostelium", "dictyostelium discoideum")),
+    Species("ECOLI", ("83333", "511145", "562"), ("ecoli", "escherichia coli", "e. coli")),
+    Species("CHICK", ("9031",), ("chicken", "gallus gallus")),
+    Species("BOVIN", ("9913",), ("cow", "bos taurus", "cattle")),
+    Species("PIG", ("9823",), ("pig", "sus scrofa")),
+    Species("CANLF", ("9615",), ("dog", "canis lupus familiaris")),
+)
+COMMON_NAMES = ", ".join(species.names[0] for species in SPECIES)
+_TAXON = re.compile(r"(?:(?:ncbi)?taxon[:_] ?|txid)?([0-9]+)(?:\.0)?", re.IGNORECASE)
+
+
+def as_taxon(text: str) -> str | None:
+    """The number in `9606`, `taxon:9606` or `NCBITaxon:9606`."""
+    found = _TAXON.fullmatch(text.strip())
+    return found and found[1]
+
+
+def find_species(name: str) -> Species | None:
+    """By a common or Latin name, a UniProt mnemonic, or a taxon."""
+    key = as_taxon(name) or " ".join(name.lower().replace("_", " ").split())
+    return next((s for s in SPECIES if key in (s.mnemonic.lower(), *s.names, *s.taxa)), None)
+
+
+def taxa_of(name: str) -> tuple[str, ...]:
+    """The taxa that a filter stands for: exactly the number given, or all those of a named species."""
+    if taxon := as_taxon(name):
+        return (taxon,)
+    if species := find_species(name):
+        return species.taxa
+    raise InputError(f"unknown species {name!r}: give its NCBI taxon number, such as 9606, or one of {COMMON_NAMES}")

@@ -1,0 +1,127 @@
+"""Tables of documents and their codes: two bare columns, a QuickGO export, or the decisions of a review."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
+from gofast.corpus.annotations.eco import from_eco
+from gofast.corpus.annotations.species import as_taxon, find_species
+from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows
+from gofast.vocabulary.identifiers import looks_like_code, short_id
+
+DOCUMENT_HEADERS = (
+    *("document", "document id", "doc id", "pmid", "pmids", "pubmed id", "pubmed", "reference", "db reference"),
+    *("paper", "article", "doc"),
+)
+GENE_HEADERS = ("gene product id", "db object id", "gene id", "gene", "gene product", "protein", "uniprot")
+SYMBOL_HEADERS = ("symbol", "gene symbol", "db object symbol", "gene name")
+TAXON_HEADERS = ("taxon", "taxon id", "tax id", "species", "organism")
+_COLUMNS = {
+    "document": (*DOCUMENT_HEADERS, "id"),
+    "code": (
+        *("code", "codes", "go id", "go", "mesh id", "mesh ui", "ui", "descriptor ui", "term id", "uri", "go term"),
+        *("mesh", "label", "labels", "subject uris", "subject", "term", "heading", "descriptor", "class", "category"),
+    ),
+    "decision": ("decision",),
+    "assigned": ("assigned",),  # In gofast's own suggestions.
+    "evidence": ("go evidence code", "evidence code", "evidence", "eco id"),
+    "qualifier": ("qualifier", "relation", "negation"),
+    "taxon": TAXON_HEADERS,
+    "database": ("gene product db", "db"),
+    "gene": GENE_HEADERS,
+    "symbol": SYMBOL_HEADERS,
+}
+_VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
+_VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)
+_UNDECIDED = ("", "undecided")
+_GUARD = re.compile(r"^'(?=[-=+@'])")  # What keeps a cell of gofast's own tables from being a formula.
+_EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")
+
+
+def recognises(source: Source) -> bool:
+    return not source.xml_root and not source.head.lstrip().startswith(("{", "[", "!", "format-version:"))
+
+
+def read(source: Source) -> Iterator[Annotation]:
+    table = find_table(source, _COLUMNS, required=["document", "code"])
+    return _named_columns(source, table) if table else _two_columns(source)
+
+
+def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
+    bad = BadRows(source)
+    n_rows = line = 0
+    for line, (document, codes, decision, assigned, evidence, qualifier, taxon, database, gene, symbol) in table:
+        n_rows += 1
+        if not document:
+            bad.add(line, f"the column {table.fields['document']!r} is empty")
+            continue
+        accepted = _VERDICTS.get(decision.lower())
+        if "decision" in table.fields and accepted is None:
+            if decision.lower() not in _UNDECIDED:
+                raise source.error(line, f"the decision is {decision[:40]!r}; expected accepted, rejected or nothing")
+            continue
+        if accepted is None and _VERDICTS.get(assigned.lower()) is False:
+            continue
+        documents, negated, evidence = documents_in(document), is_negated(qualifier), evidence.upper()
+        evidence = from_eco(evidence) if _EVIDENCE.fullmatch(evidence) else ""  # Others mean a sentence by the word.
+        gene = f"{database}:{gene}" if database and gene else gene or symbol
+        for code in _codes_in(codes):
+            yield Annotation(code, documents, evidence, negated, taxon_in(taxon), gene, symbol, accepted=accepted)
+    bad.report(n_rows, last_line=-1)  # The table has made sure that its last row is whole.
+
+
+def _two_columns(source: Source) -> Iterator[Annotation]:
+    """A document and then its codes, with no header that gofast knows."""
+    rows = table_rows(source)
+    opening = list(islice(rows, 100))
+    pairs = [cells for _, cells in opening if len(cells) > 1]
+    coded = [2 * sum(all(map(_is_code, _codes_in(cells[i]))) for cells in pairs) > len(pairs) for i in (0, 1)]
+    swapped = coded == [True, False]
+    if any(coded):  # What stands above the first code is a title or a header.
+        first = next(i for i, (_, cells) in enumerate(opening) if any(map(_is_code, _codes_in("|".join(cells)))))
+        del opening[:first]
+    bad = BadRows(source)
+    n_rows = line = 0
+    for line, cells in chain(opening, rows):
+        n_rows += 1
+        document, codes, *more = [*(cells[1::-1] if swapped else cells[:2]), *cells[2:], ""]
+        if len(cells) < 2 or not document:
+            bad.add(line, "expected a document and a code" if document else "the document's id is empty")
+        elif not all(map(_is_code, filter(None, more))):
+            raise source.error(
+                line, "not GAF, GPAD or gene2go, and a table of over two columns needs a header with document and code"
+            )
+        else:
+            yield from (Annotation(code, documents_in(document)) for code in _codes_in("|".join([codes, *more])))
+    bad.report(n_rows, line)
+
+
+def documents_in(cell: str) -> tuple[str, ...]:
+    """The id in a cell, or its PMIDs if it lists several. GO's own references are not documents."""
+    if cell.startswith("GO_REF:"):
+        return ()
+    if pmid := as_pmid(cell):
+        return (pmid,)
+    pmids = tuple(filter(None, map(as_pmid, re.split(r"[|;,]", cell))))
+    return pmids if len(pmids) > 1 or "PMID:" in cell and pmids else (clean_id(_GUARD.sub("", cell)),)
+
+
+def taxon_in(cell: str) -> str:
+    if not cell or (taxon := as_taxon(cell.partition("|")[0])):
+        return cell and taxon or ""
+    species = find_species(cell)
+    return species.taxa[0] if species else cell
+
+
+def _codes_in(cell: str) -> list[str]:
+    """Bars and semicolons always part codes. Commas and spaces do so only between ids: a name may hold them."""
+    codes = []
+    for part in filter(None, map(str.strip, re.split(r"[|;]", _GUARD.sub("", cell)))):
+        words = part.replace(",", " ").split()
+        codes += words if len(words) > 1 and all(map(looks_like_code, words)) else [part]
+    return list(map(short_id, codes))
+
+
+def _is_code(text: str) -> bool:
+    return looks_like_code(text) and not as_pmid(text)

@@ -1,0 +1,167 @@
+"""Joining documents to their labels, and labels to a vocabulary."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from gofast.corpus.document import Document, as_documents
+from gofast.errors import InputError
+from gofast.progress import SILENT, Progress
+from gofast.vocabulary import Vocabulary
+from gofast.vocabulary.identifiers import short_id
+
+if TYPE_CHECKING:
+    from gofast.corpus.annotations import Annotations
+
+_EARLY_CHECK = 50_000  # After this many labelled documents, a wrong vocabulary is refused without reading the rest.
+_FATES = {
+    "named": "found {labels} by name",
+    "merged": "mapped {labels} of merged codes",
+    "replaced": "mapped {labels} of replaced codes",
+    "split": "dropped {labels} of obsolete codes with several replacements",
+    "obsolete": "dropped {labels} of obsolete codes",
+    "unknown": "dropped {labels} outside the vocabulary",
+    "excluded": "dropped {labels} of excluded codes",
+}
+
+
+def labelled(
+    documents: Iterable[Document],
+    annotations: Annotations | None = None,
+    vocabulary: Vocabulary | None = None,
+    *,
+    major_only: bool = False,
+    exclude: Iterable[str] = (),
+    keep_unlabelled: bool = False,
+    progress: Progress = SILENT,
+) -> Iterator[Document]:
+    """Yield the documents that have text and labels, with their codes resolved, and then note what was dropped.
+
+    Labels come from `annotations`, or else from the documents; decisions amend either. Raises InputError if most
+    labels are outside the vocabulary or no document is left. With `keep_unlabelled`, every document is yielded and
+    nothing is refused.
+    """
+    outside = annotations.labels if annotations and not annotations.amends_documents else None
+    decisions = annotations.decisions if annotations else {}
+    if major_only and outside is not None:
+        raise InputError("only PubMed's own headings are marked as major, so that filter does not go with annotations")
+    resolver = _Resolver(vocabulary, exclude)
+    dropped: Counter[str] = Counter()
+    unmet = {*(outside or ()), *decisions}
+    n_read = n_kept = 0
+    for n_read, document in enumerate(as_documents(documents), 1):  # noqa: B007
+        if outside is not None:
+            labels: Sequence[str] = outside.get(document.id, ())
+        else:
+            labels = document.major if major_only else document.codes
+            if decisions and resolver.are_foreign(labels):  # Such as MeSH headings, under decisions about GO.
+                labels = ()
+        codes = resolver.resolve(labels)
+        if document.id in decisions:
+            codes = resolver.amend(codes, decisions[document.id])
+        unmet.discard(document.id)
+        if not codes:
+            dropped["with no label left" if labels else "with no major heading" if major_only else "unlabelled"] += 1
+        elif not (document.title or document.abstract):
+            dropped["with no text"] += 1
+        else:
+            n_kept += 1
+        if keep_unlabelled or (codes and (document.title or document.abstract)):
+            yield document if codes == document.codes else _relabelled(document, codes, resolver)
+        if n_read % _EARLY_CHECK == 0 and not keep_unlabelled:
+            resolver.require_known()
+
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
+    if not keep_unlabelled:
+        resolver.require_known()
+        if not n_kept:
+            raise InputError(_why_none(n_read, reasons, annotations, unmet))
+    for line in resolver.report():
+        progress.note(line)
+    if unmet:
+        progress.note(f"{len(unmet):,} annotated documents were not among those given, such as {min(unmet)}")
+    if not keep_unlabelled:
+        progress.note(f"kept {n_kept:,} of {n_read:,} documents" + (f"; dropped {reasons}" if reasons else ""))
+
+
+def _relabelled(document: Document, codes: tuple[str, ...], resolver: _Resolver) -> Document:
+    major = dict.fromkeys(code for label in document.major if (code := resolver[label]) in codes)
+    return replace(document, codes=codes, major=tuple(filter(None, major)))
+
+
+def _why_none(n_read: int, reasons: str, annotations: Annotations | None, unmet: set[str]) -> str:
+    if not n_read:
+        return "there are no documents"
+    if annotations and not annotations.documents:
+        return "no annotation passed the filters for species and evidence, so there are no labelled documents"
+    if annotations and len(unmet) == len(annotations.documents):
+        return f"none of the {n_read:,} documents is among the {len(unmet):,} annotated ones, such as {min(unmet)}"
+    advice = "" if annotations else ": give documents that carry codes, or an annotation file"
+    return f"there are no labelled documents ({reasons}){advice}"
+
+
+class _Resolver(dict[str, str | None]):
+    """Each label's live code, looked up once, with a count of what became of the labels."""
+
+    def __init__(self, vocabulary: Vocabulary | None, exclude: Iterable[str]) -> None:
+        self._vocabulary = vocabulary
+        self._uses: Counter[str] = Counter()
+        self._fates: dict[str, str] = {}  # Of the labels that are not simply live codes.
+        self._excluded = set()
+        for label in [exclude] if isinstance(exclude, str) else exclude:
+            code = short_id(label) if vocabulary is None else vocabulary.resolve(label)
+            if code is None:
+                raise InputError(f"cannot exclude {label!r}: it is not a live code of the vocabulary")
+            self._excluded.add(code)
+
+    def __missing__(self, label: str) -> str | None:
+        code, fate = (label, "current") if self._vocabulary is None else self._vocabulary.trace(label)
+        if code in self._excluded:
+            code, self._fates[label] = None, "excluded"
+        elif fate != "current":
+            self._fates[label] = fate
+        self[label] = code
+        return code
+
+    def resolve(self, labels: Sequence[str]) -> tuple[str, ...]:
+        self._uses.update(labels)
+        return tuple(dict.fromkeys(filter(None, map(self.__getitem__, labels))))
+
+    def amend(self, codes: tuple[str, ...], decisions: dict[str, bool]) -> tuple[str, ...]:
+        self._uses.update(decisions.keys())
+        verdicts = dict.fromkeys(codes, True)
+        verdicts |= {code: accepted for label, accepted in decisions.items() if (code := self[label])}
+        return tuple(code for code, accepted in verdicts.items() if accepted)
+
+    def are_foreign(self, labels: Sequence[str]) -> bool:
+        return 2 * sum(self[label] is None and self._fates[label] == "unknown" for label in labels) > len(labels)
+
+    def _with_fate(self, fate: str) -> Counter[str]:
+        return +Counter({label: self._uses[label] for label, found in self._fates.items() if found == fate})
+
+    def require_known(self) -> None:
+        unknown = self._with_fate("unknown")
+        if 2 * unknown.total() > self._uses.total():
+            raise InputError(
+                f"{unknown.total():,} of {self._uses.total():,} labels, such as {unknown.most_common(1)[0][0]}, are "
+                "outside the vocabulary: give the vocabulary that they come from, or annotations that use this one"
+            )
+
+    def report(self) -> Iterator[str]:
+        for fate, wording in _FATES.items():
+            if labels := self._with_fate(fate):
+                examples = [self._example(label) for label, _ in labels.most_common(3)]
+                examples += [f"and {len(labels) - 3:,} more"] * (len(labels) > 3)
+                count = f"{labels.total():,} label{'s' * (labels.total() > 1)}"
+                yield f"{wording.format(labels=count)}: {', '.join(examples)}"
+
+    def _example(self, label: str) -> str:
+        if self[label]:
+            return f"{label} to {self[label]}"
+        term = self._vocabulary.get(short_id(label)) if self._vocabulary else None
+        hints = (*term.replaced_by, *term.consider) if term else ()
+        return f"{label} (consider {' or '.join(hints)})" if hints else label
