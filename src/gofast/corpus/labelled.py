@@ -53,7 +53,7 @@ def labelled(
     dropped: Counter[str] = Counter()
     unmet = {*(outside or ()), *decisions}
     n_read = n_kept = 0
-    for n_read, document in enumerate(as_documents(documents), 1):  # noqa: B007
+    for n_read, document in enumerate(as_documents(documents), 1):
         if outside is not None:
             labels: Sequence[str] = outside.get(document.id, ())
         else:

@@ -26,10 +26,9 @@ def go_rows(source: Source, kind: str, width: int, code: int, evidence: int) -> 
     number = comments = 0
     for number, line in enumerate(source.lines(), 1):
         cells = line.split("\t")
-        if len(cells) >= width and cells[code] in codes and cells[evidence] and line[0] not in "\t !#":
-            if line[-1] != " ":
-                yield cells
-                continue
+        if len(cells) >= width and cells[code] in codes and cells[evidence] and line[0] not in '\t "!#':
+            yield cells
+            continue
         cells = [cell.strip().strip('"') for cell in cells]  # Spreadsheets quote cells and editors leave spaces.
         if not any(cells) or cells[0].startswith(("!", "#")):
             comments += 1

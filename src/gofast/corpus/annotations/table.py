@@ -104,12 +104,12 @@ def documents_in(cell: str) -> tuple[str, ...]:
     if pmid := as_pmid(cell):
         return (pmid,)
     pmids = tuple(filter(None, map(as_pmid, re.split(r"[|;,]", cell))))
-    return pmids if len(pmids) > 1 or "PMID:" in cell and pmids else (clean_id(_GUARD.sub("", cell)),)
+    return pmids if len(pmids) > 1 or ("PMID:" in cell and pmids) else (clean_id(_GUARD.sub("", cell)),)
 
 
 def taxon_in(cell: str) -> str:
     if not cell or (taxon := as_taxon(cell.partition("|")[0])):
-        return cell and taxon or ""
+        return (cell and taxon) or ""
     species = find_species(cell)
     return species.taxa[0] if species else cell
 
