@@ -66,6 +66,16 @@ class Rows(NamedTuple):
     def height(self) -> int:
         return len(self.starts) - 1
 
+    @property
+    def entry_rows(self) -> NDArray[np.int32]:
+        """Each entry's row."""
+        return np.repeat(np.arange(self.height, dtype=np.int32), np.diff(self.starts))
+
+    def keep(self, entries: NDArray[np.bool_]) -> Rows:
+        """Only the marked entries."""
+        kept = np.flatnonzero(entries)
+        return Rows(np.searchsorted(kept, self.starts), self.columns[kept], self.values[kept], self.width)
+
     def to_scipy(self) -> csr_array:
         """A scipy array that shares the columns and values."""
         from scipy.sparse import csr_array

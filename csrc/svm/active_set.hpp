@@ -1,0 +1,31 @@
+// The method of last resort: an active-set method in double precision, after Scheinberg (2006).
+//
+// It keeps a basis of rows exactly on their margins, with a Cholesky factor of their Gram matrix. A violator
+// joins the basis, a Newton step solves for all the basis's alphas at once, and a row that the step drives to
+// a bound leaves. The objective never rises, and neither bad scaling nor duplicates slow it, but a step costs
+// the square of the basis, which holds at most one row more than there are features.
+#pragma once
+
+#include <vector>
+
+#include "svm/dual.hpp"
+#include "svm/problem.hpp"
+
+namespace gofast::svm {
+
+// A whole task's state, by the Problem's rows and features.
+struct DenseState {
+  std::vector<int8_t> y;  // 0 for a row that is left out.
+  std::vector<double> alpha, w;
+  double intercept = 0;
+};
+
+// A rough cost of finishing with this many free alphas, in visits of coordinate descent. Infinite if their
+// basis would not fit.
+double active_set_cost(const Problem& problem, size_t free);
+
+// Goes on from any alphas within their bounds, and returns whether it converged.
+bool finish_by_active_set(const Problem& problem, const Terms& terms, DenseState& state,
+                          Allowance& allowance);
+
+}  // namespace gofast::svm

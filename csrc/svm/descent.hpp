@@ -1,0 +1,73 @@
+// Dual coordinate descent with shrinking (Hsieh et al. 2008, algorithm 3) on a working set, with a free bias.
+//
+// One alpha cannot move alone under the constraint s = sum alpha_i y_i = 0, so the constraint becomes an
+// augmented Lagrangian, b s + rho s^2 / 2, whose multiplier b is the bias. Where s = 0 it changes nothing to
+// subtract the mean row m from every row, and that removes the Gram matrix's one huge eigenvalue, so we do
+// so implicitly. With t = sum alpha_i y_i (x_i . m), the gradient and curvature along alpha_i become
+//
+//     g_i = y_i (w.x_i + (b - t) + (rho + |m|^2 - x_i . m) s) - 1,        |x_i - m|^2 + rho.
+//
+// Only the offset b - t is stored. It drifts with s on every visit: moving it only when an alpha changes can
+// stall. Without a bias, m, rho and the offset are zero.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "svm/dual.hpp"
+#include "svm/problem.hpp"
+
+namespace gofast::svm {
+
+class Descent {
+ public:
+  explicit Descent(const Problem& problem);
+
+  // Empties the working set.
+  void reset(const Terms& terms);
+  // Adds a row with alpha = 0.
+  void admit(int32_t row, float y, float gradient);
+  // Removes the negatives with alpha = 0 and a gradient over `margin`, and lists them.
+  void release(float margin, std::vector<int32_t>& released);
+
+  // Leaves in the weights the direction from the mean row to the members' mean. `start` clears it.
+  void point_at_members();
+  void start();
+  // Descends until the violations are about `tolerance`, or it is no longer worth it. With `strictly`, until
+  // that is proven for every member, with the sum balanced. Returns whether it got there.
+  bool run(float tolerance, bool strictly, Allowance& allowance);
+  // Sets the exact gradients of the members from `first` on, and returns their worst violation.
+  float measure(size_t first = 0);
+  // Whether some alpha is far enough from both bounds to fix the bias.
+  bool bias_is_pinned() const;
+
+  std::span<const Member> members() const { return members_; }
+  const float* weights() const { return w_.data(); }
+  float intercept() const { return offset_ + rho_ * sum_; }
+
+ private:
+  struct Pass {
+    float worst, typical;  // Of the violations met: the largest, and the root mean square.
+  };
+
+  bool converge(float tolerance, bool strictly, Allowance& allowance);
+  Pass sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation);
+  void revisit_worst(float cut, float negligible, int passes, float relaxation);
+  void rebalance(float far);
+  void wake(float far);
+  bool balanced(float tolerance) const;
+  bool is_crawling() const;
+
+  const Problem& problem_;
+  const PackedRows rows_;
+  Terms terms_{};
+  std::vector<Member> members_;
+  std::vector<int32_t> active_, worst_;  // Members' indices: those not shrunk away, and the worst of those.
+  Aligned<float> w_, scratch_;
+  float rho_ = 0, mean_square_ = 0, offset_ = 0, sum_ = 0;
+  float typical_ = 0;  // The last pass's typical violation.
+  size_t visits_ = 0;
+  Shuffler shuffle_;
+};
+
+}  // namespace gofast::svm

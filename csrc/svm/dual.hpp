@@ -1,0 +1,56 @@
+// What the two methods of solving a task share: its terms, the limit on its work, and a random order.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "common/parallel.hpp"
+
+namespace gofast::svm {
+
+// A task's settings, in the units of the Problem.
+struct Terms {
+  double positive_cap, negative_cap;  // Each is multiplied by a row's cost.
+  double tolerance;
+  bool bias;
+};
+
+// The passes over its rows that a task has left.
+class Allowance {
+ public:
+  Allowance(int passes, const WorkQueue& queue) : passes_(passes), queue_(&queue) {}
+
+  bool cancelled() const { return queue_->stopping(); }
+  bool spent() const { return passes_ <= 0 || cancelled(); }
+  bool take_pass() { return !spent() && passes_--; }
+
+ private:
+  int passes_;
+  const WorkQueue* queue_;
+};
+
+// Every task starts from the same seed, so nothing but its own data decides its path.
+class Shuffler {
+ public:
+  void operator()(std::span<int32_t> items) {
+    uint64_t state = state_;
+    for (size_t k = 1; k < items.size(); k++) {
+      state = state * 6364136223846793005u + 1442695040888963407u;  // Knuth's MMIX generator.
+      std::swap(items[k], items[(state >> 32) * (k + 1) >> 32]);
+    }
+    state_ = state;
+  }
+
+ private:
+  uint64_t state_ = 0;
+};
+
+// How far a row is from its optimality condition.
+template <class Real>
+Real violation(Real gradient, Real alpha, Real cap) {
+  return std::max(gradient * (alpha > 0), -gradient * (alpha < cap));
+}
+
+}  // namespace gofast::svm

@@ -1,0 +1,90 @@
+// The solver's inner loops. kernels.cpp is compiled for each instruction set, so it works on plain structs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gofast::svm {
+
+inline constexpr int kBlock = 8;       // Rows are padded to whole blocks of entries.
+inline constexpr int kWidthStep = 32;  // Weight vectors are padded to a multiple of this.
+inline constexpr int kLanes = 32;      // Tasks that share a scan.
+inline constexpr int kFewLanes = 8;    // The same, when no more tasks than this are left.
+inline constexpr int kScanRows = 256;  // Rows scanned in one call, so that their scores stay in cache.
+
+// What the scan needs of a row besides its entries: see scanner.hpp.
+struct CoarseRow {
+  int16_t norm;
+  int16_t error;
+};
+
+// Row i is blocks starts[i] to starts[i + 1] of three parallel arrays.
+struct PackedRows {
+  const uint32_t* starts;
+  const void* features;  // uint16_t where that is wide enough, or else uint32_t.
+  const float* values;
+  const int16_t* coarse_values;
+  const CoarseRow* coarse_rows;
+};
+
+// A row of a working set.
+struct Member {
+  uint32_t begin, end;  // Its blocks.
+  float y, alpha, cap;
+  float own;       // The squared norm of its folded features.
+  float overlap;   // x . mean
+  float step;      // 1 / the curvature along its alpha
+  float gradient;  // As last seen.
+  int32_t row;
+};
+
+// One pass of coordinate descent: see descent.hpp for the symbols.
+struct Sweep {
+  float offset, sum;             // Read, and updated.
+  float stiffness;               // rho + |mean|^2
+  float drift;                   // The offset moves by drift * sum on every visit.
+  float relaxation;              // Steps are stretched by this.
+  float negligible;              // A violation of this size or less is not worth an update.
+  float far;                     // A row held at a bound by a gradient beyond this leaves the list.
+  float worst = 0, squares = 0;  // Of the violations met.
+};
+
+struct Kernels {
+  // Visits members[order[0 .. count)], and returns how many stay, at the front of `order`. `scratch` holds
+  // the longest row.
+  int (*sweep)(const PackedRows& rows, Member* members, int32_t* order, int count, float* w, float* scratch,
+               Sweep& state);
+  // Sets each member's gradient under the model (w, intercept).
+  void (*measure)(const PackedRows& rows, Member* members, int count, const float* w, float intercept);
+  // w.x for the row of these blocks.
+  float (*dot)(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w);
+  // w += factor * x, for each member.
+  void (*add)(const PackedRows& rows, const Member* members, int count, float factor, float* w);
+
+  float (*norm)(const float* w, size_t width);
+  // Rounds factor * w to 16 bits.
+  void (*round)(const float* w, size_t width, float factor, int16_t* coarse);
+  // Turns `lanes` vectors, each `width` long, into one features-by-lanes block.
+  void (*interleave)(const int16_t* coarse, size_t width, int lanes, int16_t* block);
+  // Scores up to kScanRows rows in every lane, as scores[(row - begin) * kLanes + lane]. Lists in `cells`,
+  // which has room for four more than all, the places where score + error exceeds the lane's floor and the
+  // lane's bit of hidden[row] is clear. Returns their number.
+  int (*scan)(const PackedRows& rows, int32_t begin, int32_t end, const int16_t* block, int lanes,
+              const int16_t* floors, const uint32_t* hidden, int16_t* scores, uint16_t* cells);
+  // The k-th largest of the scores, for k from 1 to count.
+  int16_t (*kth_largest)(const int16_t* scores, size_t count, size_t k);
+  // Lists the features with |w| > floor, and returns their number. `features` has room for `width`.
+  size_t (*select)(const float* w, size_t width, float floor, int32_t* features);
+};
+
+namespace baseline {
+const Kernels& kernels(bool wide);
+}
+namespace avx2 {
+const Kernels& kernels(bool wide);
+}
+namespace avx512 {
+const Kernels& kernels(bool wide);
+}
+
+}  // namespace gofast::svm

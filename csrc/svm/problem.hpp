@@ -1,0 +1,91 @@
+// A matrix, prepared once for any number of tasks and threads.
+//
+// - Features are renumbered, commonest first, so that the weights in use share cache lines. One that occurs
+//   in a single row only adds to that row's diagonal, so it is folded away until a solution is written out.
+// - Rows are renumbered too: first an even sample, on which a scan sets its floors, then the rest. Each part
+//   is sorted by length, which makes the scan's loops predictable. Rows that cost nothing are left out.
+// - Values are multiplied by a power of two that brings the longest row's norm to between 1/2 and 1. That is
+//   exact, and frees every constant of the solver from the data's units.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/sparse.hpp"
+#include "svm/aligned.hpp"
+#include "svm/kernels.hpp"
+
+namespace gofast::svm {
+
+class Problem {
+ public:
+  static constexpr int kSampleStep = 16;
+
+  struct Row {
+    uint32_t begin, end;  // Its blocks.
+    float square;         // |x|^2
+    float own;            // The part of that in folded features.
+    float overlap;        // x . mean
+    float cost;
+  };
+
+  // Copies what it needs. `costs` is empty, or has a finite value of 0 or more for each row.
+  explicit Problem(SparseView x, std::span<const float> costs = {});
+
+  int32_t rows() const { return static_cast<int32_t>(rows_.size()); }
+  int32_t sample_rows() const { return (rows() + kSampleStep - 1) / kSampleStep; }
+  const Row& row(int32_t index) const { return rows_[index]; }
+  // Our number for one of the caller's rows, or -1 if it is left out; and the way back.
+  int32_t place_of(int32_t given) const { return places_[given]; }
+  int32_t given_row(int32_t index) const { return given_rows_[index]; }
+  int32_t given_feature(int32_t feature) const { return given_features_[feature]; }
+
+  // The length of a weight vector. It ends in spare features, which padding points at.
+  size_t width() const { return mean_.size(); }
+  size_t shared_features() const { return given_features_.size(); }
+  size_t longest_row() const { return longest_row_; }
+  double mean_length() const { return mean_length_; }
+  double scale() const { return scale_; }
+  double norm_sum() const { return norm_sum_; }
+  const Aligned<float>& mean() const { return mean_; }  // Of the rows, without their folded features.
+  float mean_square() const { return mean_square_; }    // |mean|^2
+  float spread() const { return spread_; }              // The mean of |x - mean|^2.
+
+  const Kernels& kernels() const { return *kernels_; }
+  PackedRows packed() const;
+  SparseView folded() const { return folded_.view(); }  // By our rows and the caller's features.
+
+  // Calls visit(feature, value) for the row's entries that are not folded, padding included.
+  template <class Visit>
+  void for_entries(int32_t index, Visit visit) const {
+    const size_t begin = size_t{starts_[index]} * kBlock, end = size_t{starts_[index + 1]} * kBlock;
+    if (wide_.empty()) {
+      for (size_t k = begin; k < end; k++) visit(narrow_[k], values_[k]);
+    } else {
+      for (size_t k = begin; k < end; k++) visit(wide_[k], values_[k]);
+    }
+  }
+
+ private:
+  std::vector<int32_t> number_features(SparseView x, std::span<const int32_t> used);
+  void order_rows(SparseView x, std::span<const int32_t> used, std::span<const int32_t> numbers);
+  template <class Index>
+  void pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index>& features);
+  void centre();
+
+  std::vector<Row> rows_;
+  std::vector<int32_t> places_, given_rows_, given_features_;
+  std::vector<uint32_t> starts_{0};
+  Aligned<uint16_t> narrow_;
+  Aligned<uint32_t> wide_;
+  Aligned<float> values_, mean_;
+  Aligned<int16_t> coarse_values_;
+  std::vector<CoarseRow> coarse_rows_;
+  Sparse folded_;
+  size_t longest_row_ = 0;
+  double scale_ = 1, norm_sum_ = 0, mean_length_ = 0;
+  float mean_square_ = 0, spread_ = 0;
+  const Kernels* kernels_;
+};
+
+}  // namespace gofast::svm

@@ -1,0 +1,203 @@
+import _thread
+import threading
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+from svm.optimality import assert_optimal, default_c, libsvm_scores, solve
+
+import gofast
+from gofast import _core
+from gofast.errors import ConvergenceWarning, InputError
+
+
+def problem(rows=300, width=200, codes=5, density=0.06, seed=0, share=0.15):
+    """Sparse rows, and labels that a linear rule mostly explains."""
+    random = np.random.default_rng(seed)
+    X = sparse.random_array((rows, width), density=density, rng=random, dtype=np.float32, format="csr")
+    hidden = X @ random.normal(size=(width, codes)) + 0.3 * random.normal(size=(rows, codes))
+    return X, hidden > np.quantile(hidden, 1 - share, axis=0)
+
+
+def same(one, other):
+    pairs = zip((*one.rows[:3], one.intercepts), (*other.rows[:3], other.intercepts), strict=True)
+    return all(np.array_equal(a, b) for a, b in pairs)
+
+
+@pytest.fixture(params=_core.supported_isas())
+def every_isa(request, monkeypatch):
+    monkeypatch.setenv("GOFAST_ISA", request.param)
+
+
+@settings(max_examples=150)
+@given(
+    rows=st.sampled_from([2, 3, 15, 17, 60, 255, 257, 600]),
+    width=st.sampled_from([1, 2, 7, 9, 31, 33, 300]),
+    codes=st.sampled_from([1, 8, 9, 33]),
+    density=st.sampled_from([0.02, 0.2, 1.0]),
+    share=st.sampled_from([0.02, 0.5, 0.9]),
+    C=st.sampled_from([None, 0.001, 1.0, 100.0]),
+    cost_factor=st.sampled_from([1.0, 0.2, 7.0]),
+    bias=st.booleans(),
+    uneven_costs=st.booleans(),
+    seed=st.integers(0, 1000),
+)
+def test_generated_problems_reach_the_optimum(rows, width, codes, density, share, uneven_costs, seed, **terms):
+    X, Y = problem(rows, width, codes if rows < 100 else min(codes, 2), density, seed, share)
+    costs = np.r_[1, np.random.default_rng(seed).choice([0, 0.25, 1, 4], rows - 1)] if uneven_costs else np.ones(rows)
+    terms["C"] = terms["C"] if X[costs > 0].nnz else 1.0
+    assert_optimal(X, Y, solve(X, Y, costs, **terms), costs=costs, **terms)
+
+
+@pytest.mark.usefixtures("every_isa")
+@pytest.mark.parametrize("codes", [1, 40])
+def test_scores_agree_with_libsvm(codes):
+    X, Y = problem(rows=700, codes=codes)
+    solved = solve(X, Y)
+    assert_optimal(X, Y, solved)
+    assert abs(solved.models.decision_function(X)[:, -1] - libsvm_scores(X, Y[:, -1])).max() < 0.005
+
+
+@pytest.mark.usefixtures("every_isa")
+def test_more_features_than_sixteen_bits_hold():
+    X, Y = problem(rows=400, width=90_000, codes=3, density=0.01)
+    assert np.count_nonzero(np.bincount(X.indices) > 1) > 2**16
+    assert_optimal(X, Y, solve(X, Y))
+
+
+def test_rows_too_long_for_the_scan_to_bound():
+    X, Y = problem(rows=300, width=9000, codes=2, density=1.0, share=0.01)
+    assert_optimal(X, Y, solve(X, Y))
+
+
+AWKWARD = {
+    "far from the origin": lambda X, random: X + 100,
+    "columns of very different scales": lambda X, random: X * np.logspace(-3, 3, X.shape[1]),
+    "rows of very different scales": lambda X, random: X * random.lognormal(0, 2, (len(X), 1)),
+    "duplicates with both labels": lambda X, random: X[random.integers(0, 40, len(X))],
+    "near-duplicates": lambda X, random: X[random.integers(0, 40, len(X))] + 1e-3 * X,
+    "of rank two": lambda X, random: X[:, :2] @ random.normal(size=(2, X.shape[1])),
+    "one row, repeated": lambda X, random: X[np.zeros(len(X), int)],
+}
+
+
+@pytest.mark.parametrize("C", [None, 1.0])
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_awkward_dense_rows_converge(kind, bias, C):
+    random = np.random.default_rng(1)
+    X = random.normal(size=(800, 12))
+    Y = X[:, :3] + random.normal(size=(800, 3)) > [0, 1, 3]
+    X = AWKWARD[kind](X, random)
+    assert_optimal(X, Y, solve(X, Y, C=C, bias=bias), C=C, bias=bias)
+
+
+@pytest.mark.parametrize("scale", [2.0**-50, 2.0**50])
+def test_units_do_not_matter(scale):
+    X, Y = problem()
+    scores = gofast.train_svms(X, Y).decision_function(X)
+    assert np.array_equal(gofast.train_svms(X * scale, Y).decision_function(X * scale), scores)
+
+
+def test_two_rows_eight_orders_of_magnitude_apart():
+    X = np.array([[1.7e7], [0.12]])
+    assert gofast.train_svms(X, [1, 0], C=1).decision_function(X).ravel() == pytest.approx([1, -1], abs=1e-3)
+
+
+def test_a_tolerance_finer_than_single_precision():
+    X, Y = problem(codes=1)
+    scores = gofast.train_svms(X, Y, tol=1e-9).decision_function(X)
+    assert abs(scores[:, 0] - libsvm_scores(X, Y[:, 0])).max() < 1e-5
+
+
+def test_with_no_free_alpha_the_bias_is_the_middle_of_its_interval():
+    X, y = np.array([[3.0], [1.0], [-1.0], [0.5]]), np.array([1, 1, 0, 0])
+    scores = gofast.train_svms(X, y, C=0.01).decision_function(X)
+    assert scores[:, 0] == pytest.approx(libsvm_scores(X, y, C=0.01), abs=1e-6)
+
+
+def test_one_class_scores_plus_or_minus_one():
+    X, _ = problem()
+    scores = gofast.train_svms(X, np.tile([1, 0], (300, 1))).decision_function(X)
+    assert (scores == [1, -1]).all()
+
+
+def test_a_model_depends_on_neither_threads_nor_the_other_codes():
+    X, Y = problem(rows=900, codes=50, share=0.03)
+    alone = gofast.train_svms(X, Y, threads=1)
+    assert all(same(gofast.train_svms(X, Y, threads=threads), alone) for threads in (1, 2, 4, 4, 64))
+    for picked in ([7], list(range(49, 30, -1))):
+        models = gofast.train_svms(X, Y[:, picked])
+        assert (models.weights != alone.weights[picked]).nnz == 0
+        assert np.array_equal(models.intercepts, alone.intercepts[picked])
+
+
+def test_a_subset_of_rows_is_the_smaller_problem():
+    X, Y = problem()
+    X = X * np.linspace(0.2, 3, 300, dtype=np.float32)[:, None]  # So that each subset has its own default C.
+    X, rows = sparse.csr_array(X), np.arange(0, 200, 2)
+    assert same(gofast.train_svms(X, Y, rows=rows), gofast.train_svms(X[rows], Y[rows]))
+
+    omitted = np.random.default_rng(0).random(Y.shape) < np.linspace(0, 0.9, 300)[:, None]
+    scores = solve(X, Y, omitted=omitted).models.decision_function(X)
+    for code, kept in enumerate(~omitted.T):
+        assert abs(scores[kept, code] - libsvm_scores(X[kept], Y[kept, code], default_c(X[kept]))).max() < 0.005
+
+
+def test_costs_and_the_cost_factor_multiply_c():
+    X, Y = problem(codes=1)
+    costs = np.random.default_rng(0).uniform(0.1, 3, 300)
+    scores = gofast.train_svms(X, Y, C=0.5, cost_factor=3, costs=costs).decision_function(X)
+    assert abs(scores[:, 0] - libsvm_scores(X, Y[:, 0], 0.5, costs * np.where(Y[:, 0], 3, 1))).max() < 0.005
+
+
+def test_scores_are_the_weights_product():
+    X, Y = problem()
+    models = gofast.train_svms(X, Y)
+    scores = (X @ models.weights.T).toarray() + models.intercepts
+    assert models.decision_function(X) == pytest.approx(scores, abs=1e-5)
+    assert models.top_k(X, 2).data.reshape(-1, 2) == pytest.approx(-np.sort(-scores)[:, :2], abs=1e-5)
+
+
+def test_pruning_drops_small_weights_and_changes_no_other():
+    X, Y = problem()
+    whole, pruned = (solve(X, Y, prune=prune).models.weights.toarray() for prune in (0, 0.05))
+    assert np.array_equal(pruned, np.where(abs(whole) > 0.05, whole, 0))
+
+
+def test_the_iteration_limit_warns_once():
+    X, Y = problem(codes=100)
+    with pytest.warns(ConvergenceWarning, match="100 of 100 codes.*max_iterations") as caught:
+        models = gofast.train_svms(X, Y, max_iterations=1)
+    assert len(caught) == 1
+    assert np.isfinite(models.decision_function(X)).all()
+
+
+def test_ctrl_c_stops_a_long_solve():
+    X, Y = problem(rows=4000, width=3000, codes=1, density=0.05, share=0.5)
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    start = time.process_time()
+    with pytest.raises(KeyboardInterrupt):
+        gofast.train_svms(X, np.tile(Y, 500), C=1000, tol=1e-10, threads=1)  # Hours of work.
+    assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"Y": [1, -1, 1]}, "only 0 and 1; found -1"),
+        ({"Y": [1, 0]}, "X has 3 rows, but Y has 2"),
+        ({"X": [[1.0], [np.nan], [0.0]]}, "NaN"),
+        ({"C": 0}, "C must be a number above 0"),
+        ({"tol": float("nan")}, "tol must be"),
+        ({"costs": [1, -1, 1]}, "none below 0"),
+        ({"rows": [3]}, "rows must be indices"),
+        ({"rows": [False] * 3}, "no rows to train on"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        gofast.train_svms(**{"X": np.eye(3), "Y": [1, 0, 0], **arguments})
