@@ -46,6 +46,11 @@ class Clock:
             taken.cpu.append(_cpu_seconds() - cpu)
             taken.peak = taken.peak or _peak_bytes()  # A later run starts with the last one's result still held.
 
+    def record(self, seconds: float) -> None:
+        """Take a one-thread program's own report of its time, in place of the loop."""
+        self.measurement.wall.append(seconds)
+        self.measurement.cpu.append(seconds)
+
 
 def _cpu_seconds() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)

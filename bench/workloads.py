@@ -1,7 +1,10 @@
-"""The matrices that the solvers are timed on. Each is made once from the real data, and every contender reads that."""
+"""The matrices that the solvers are timed on. Each is made once, and every contender reads that."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +15,7 @@ from scipy import sparse
 from bench import data
 
 MIN_DOCUMENTS = 5
+SYNTHETIC_SIZES = (10_000, 100_000, 1_000_000)
 
 
 class Workload(NamedTuple):
@@ -28,9 +32,9 @@ class Workload(NamedTuple):
 
 
 def even_sample(total: int, size: int) -> NDArray[np.int64]:
-    """The middle of each of `size` equal parts of range(total)."""
+    """The middle of each of `size` equal parts of range(total). An odd multiple of `size` includes them all."""
     size = min(size, total)
-    return ((np.arange(size) + 0.5) * total / size).astype(np.int64)
+    return (2 * np.arange(size) + 1) * total // (2 * size)
 
 
 def load(name: str) -> Workload:
@@ -46,20 +50,30 @@ def load(name: str) -> Workload:
     return Workload(sparse.load_npz(folder / "X.npz"), sparse.load_npz(folder / "Y.npz"))
 
 
-def _weights(texts: Sequence[str], fitted_on: Sequence[str] | None = None) -> sparse.csr_matrix:
-    import Stemmer
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+def _of_files(training: Path, test: Path | None = None, field: str = "text") -> Workload:
+    """The training documents; or the test documents, with the features and the codes of the training ones."""
+    from gofast import Vectorizer, read_documents
 
-    stem = Stemmer.Stemmer("porter").stemWords
-    counter = CountVectorizer(
-        analyzer=lambda text: stem([w for w in re.findall("[a-z0-9]{2,}", text.lower()) if w not in ENGLISH_STOP_WORDS])
-    )
-    known = counter.fit_transform(fitted_on or texts)
-    counts = (counter.transform(texts) if fitted_on else known).astype(np.float64)
-    idf = np.log(known.shape[0] / known.getnnz(axis=0))
-    largest = counts.max(axis=1).toarray().ravel().repeat(counts.getnnz(axis=1))
-    counts.data = (0.5 + 0.5 * counts.data / largest) * idf[counts.indices]
-    return _unit_rows(counts)
+    vectorizer = Vectorizer("atc")
+    X = vectorizer.fit_transform(map(attrgetter(field), read_documents(training)))
+    counts = Counter(code for document in read_documents(training) for code in document.codes)
+    if test is not None:
+        X = vectorizer.transform(map(attrgetter(field), read_documents(test)))
+    return Workload(X, _labels((document.codes for document in read_documents(test or training)), counts))
+
+
+def _labels(codes: Iterable[Iterable[str]], counts: Counter[str]) -> sparse.csr_matrix:
+    """A column for each code that has enough documents."""
+    column = {code: number for number, (code, n) in enumerate(counts.most_common()) if n >= MIN_DOCUMENTS}
+    rows = [[column[code] for code in row if code in column] for row in codes]
+    starts = np.cumsum([0, *map(len, rows)])
+    return sparse.csr_matrix((np.ones(starts[-1]), list(chain(*rows)), starts), shape=(len(rows), len(column)))
+
+
+def _of_texts(texts: Iterable[str], codes: list[list[str]]) -> Workload:
+    from gofast import Vectorizer
+
+    return Workload(Vectorizer("atc").fit_transform(texts), _labels(codes, Counter(chain(*codes))))
 
 
 def _unit_rows(X: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -68,31 +82,15 @@ def _unit_rows(X: sparse.csr_matrix) -> sparse.csr_matrix:
     return normalize(X)
 
 
-def _labels(codes: Sequence[Sequence[str]], counted_on: Sequence[Sequence[str]] | None = None) -> sparse.csc_matrix:
-    """A column for each code that has enough documents."""
-    names, counts = np.unique([code for row in counted_on or codes for code in row], return_counts=True)
-    order = np.argsort(-counts, kind="stable")[: (counts >= MIN_DOCUMENTS).sum()]
-    column = {name: number for number, name in enumerate(names[order])}
-    pairs = [(number, column[code]) for number, row in enumerate(codes) for code in row if code in column]
-    return sparse.csc_matrix((np.ones(len(pairs)), tuple(np.transpose(pairs))), shape=(len(codes), len(column)))
-
-
-def _of_citations(citations: list[data.Citation], text: Callable[[data.Citation], str] = data.text) -> Workload:
-    return Workload(_weights(list(map(text, citations))), _labels(list(map(data.headings, citations))))
-
-
-def _test_part() -> Workload:
-    test, training = data.citations("test"), data.citations("train")
-    return Workload(
-        _weights(list(map(data.text, test)), list(map(data.text, training))),
-        _labels(list(map(data.headings, test)), list(map(data.headings, training))),
-    )
+def _first_200() -> Workload:
+    citations = data.citations()[:200]
+    return _of_texts(map(data.text, citations), list(map(data.headings, citations)))
 
 
 def _articles() -> Workload:
     articles = data.read_lines(data.shared("data/go/craft-go.jsonl.gz"))
     codes = [sorted({mention["id"] for mention in article["annotations"]}) for article in articles]
-    return Workload(_weights([article["text"] for article in articles]), _labels(codes))
+    return _of_texts([article["text"] for article in articles], codes)
 
 
 def _near_duplicates() -> Workload:
@@ -125,17 +123,26 @@ def _uneven() -> Workload:
     return Workload(sparse.diags(np.random.default_rng(0).lognormal(0, 1, X.shape[0])) @ X, Y)
 
 
+def _synthetic(n_documents: int, test: bool) -> Workload:
+    from bench.synthetic import synthetic_file
+
+    return _of_files(synthetic_file(n_documents), synthetic_file(2_000, seed=1) if test else None)
+
+
+# NAME-test holds other documents, with the features and the codes of NAME.
 WORKLOADS: dict[str, Callable[[], Workload]] = {
-    "1970s": lambda: _of_citations(data.citations()),
-    "train": lambda: _of_citations(data.citations("train")),
-    "test": _test_part,  # With the features and the codes of "train".
+    "1970s": lambda: _of_files(data.citations_file()),
+    "split": lambda: _of_files(data.citations_file("train")),
+    "split-test": lambda: _of_files(data.citations_file("train"), data.citations_file("test")),
     "commonest": _commonest,
-    "titles": lambda: _of_citations(data.citations(), lambda citation: citation["title"]),
+    "titles": lambda: _of_files(data.citations_file(), field="title"),
     "articles": _articles,
     "near-duplicates": _near_duplicates,
-    "200-documents": lambda: _of_citations(data.citations()[:200]),
+    "200-documents": _first_200,
     "embeddings": lambda: _embeddings(384),
     "balanced": _balanced,
     "uneven": _uneven,
     "ten-features": lambda: _embeddings(10),
+    **{f"synthetic-{n}": partial(_synthetic, n, test=False) for n in SYNTHETIC_SIZES},
+    **{f"synthetic-{n}-test": partial(_synthetic, n, test=True) for n in SYNTHETIC_SIZES},
 }

@@ -1,0 +1,98 @@
+"""The unit of work: some codes, solved over one read-only matrix.
+
+A code's model does not depend on the codes beside it, so every way of cutting blocks gives the same arrays.
+"""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.archive import Archive, Part
+from gofast.sparse import Rows
+from gofast.svm import LinearModels, Solved, Solver, SolverSettings
+
+# The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
+BLOCK_CODES = 512
+
+Codes = NDArray[np.int64]
+
+
+class Block(NamedTuple):
+    codes: Codes  # Which of all the codes these are.
+    solved: Solved
+
+    def parts(self) -> dict[str, Part]:
+        models, alphas, converged = self.solved
+        weights = {"weights": models.rows, "intercepts": models.intercepts}
+        return weights | {"codes": self.codes, "alphas": alphas, "converged": converged}
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
+        return cls(archive.array("codes"), Solved(models, archive.rows("alphas"), archive.array("converged")))
+
+
+class Job:
+    """All that a block needs but its own positives. Each process that holds it packs the matrix once, on first use."""
+
+    def __init__(self, X: Rows, settings: SolverSettings, alpha_documents: NDArray[np.bool_] | None) -> None:
+        self.X, self.settings, self.alpha_documents = X, settings, alpha_documents
+        self._solver: Solver | None = None
+        self._packing = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self.X, self.settings, self.alpha_documents)
+
+    def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
+        """Solve one block, on one thread. `positives` has a row for each of its codes."""
+        with self._packing:
+            self._solver = self._solver or Solver(self.X)
+        solved = self._solver.solve(positives, self.settings, threads=1, advance=advance)
+        if self.alpha_documents is not None:
+            solved = solved._replace(alphas=solved.alphas.keep(self.alpha_documents[solved.alphas.columns]))
+        return Block(codes, solved)
+
+
+def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
+    """Deal the codes out like cards, the commonest first, so that every hand is about the same work."""
+    order = codes[np.argsort(-np.diff(positives.starts)[codes], kind="stable")]
+    return [order[hand::hands] for hand in range(hands)]
+
+
+def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:
+    """Blocks of equal work, and the same number for every worker, so that the workers end together."""
+    return deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
+
+
+def join(blocks: Sequence[Block], n_features: int, n_documents: int) -> Solved:
+    """Put the blocks' codes back in order."""
+    codes = [block.codes for block in blocks]
+    order = np.argsort(np.concatenate([np.empty(0, np.int64), *codes]), kind="stable")
+
+    def joined(arrays: Sequence[NDArray[Any]], dtype: type) -> NDArray[Any]:
+        return np.concatenate([np.empty(0, dtype), *arrays])
+
+    def stacked(matrices: Sequence[Rows], width: int) -> Rows:
+        spans = [(rows, slice(*span)) for rows in matrices for span in pairwise(rows.starts.tolist())]
+        spans = [spans[place] for place in order.tolist()]
+        return Rows(
+            np.cumsum([0, *(span.stop - span.start for _, span in spans)], dtype=np.int64),
+            joined([rows.columns[span] for rows, span in spans], np.int32),
+            joined([rows.values[span] for rows, span in spans], np.float32),
+            width,
+        )
+
+    solved = [block.solved for block in blocks]
+    return Solved(
+        LinearModels(
+            stacked([part.models.rows for part in solved], n_features),
+            joined([part.models.intercepts for part in solved], np.float32)[order],
+        ),
+        stacked([part.alphas for part in solved], n_documents),
+        joined([part.converged for part in solved], np.bool_)[order],
+    )

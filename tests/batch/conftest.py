@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from gofast.sparse import Rows
+from gofast.svm import Solver, SolverSettings
+
+
+class Case:
+    """A small problem, and its solution by one plain call of the solver."""
+
+    def __init__(self):
+        random = np.random.default_rng(0)
+        self.X = Rows.of(sparse.random_array((400, 300), density=0.05, rng=random))
+        self.positives = Rows.of(random.random((90, 400)) < random.random((90, 1)) ** 3 / 2)
+        self.settings = SolverSettings(prune=0.01)
+        self.expected = Solver(self.X).solve(self.positives, self.settings, threads=1)
+
+    def check(self, solved):
+        def arrays(of):
+            return [*of.models.rows, of.models.intercepts, *of.alphas, of.converged]
+
+        for found, expected in zip(arrays(solved), arrays(self.expected), strict=True):
+            np.testing.assert_array_equal(found, expected, strict=True)
+
+
+@pytest.fixture(scope="session")
+def case():
+    return Case()
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr("gofast.batch.blocks.BLOCK_CODES", 8)

@@ -1,0 +1,121 @@
+"""However the codes are cut, stopped and resumed, the arrays are those of one plain call."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+import msgspec
+import numpy as np
+import pytest
+from scipy import sparse
+
+from gofast.batch import clear_checkpoints, solve_codes
+from gofast.batch.blocks import Job
+from gofast.product import take
+from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.svm import SolverSettings
+
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
+
+class Listener(Progress):
+    def __init__(self, on_advance=lambda finished: None):
+        self.notes, self.total, self.on_advance = [], 0, on_advance
+
+    @contextmanager
+    def step(self, name, total=None):
+        self.total = total
+        yield self.on_advance
+
+    def note(self, message):
+        self.notes.append(message)
+
+
+def solve(case, **options):
+    return solve_codes(case.X, case.positives, case.settings, **options)
+
+
+@pytest.mark.parametrize("threads", [1, 3, 200])
+def test_blocks_give_the_arrays_of_one_call(case, threads):
+    counts = []
+    case.check(solve(case, threads=threads, progress=Listener(counts.append)))
+    assert counts == sorted(counts)
+    assert counts[-1] == 90
+
+
+def test_no_codes_give_no_models(case):
+    solved = solve_codes(case.X, take(case.positives, []), case.settings)
+    assert solved.models.weights.shape == (0, 300)
+
+
+def test_alphas_can_be_kept_for_some_documents_only(case):
+    wanted = np.arange(400) % 3 == 0
+    alphas = solve(case, alpha_documents=wanted).alphas
+    np.testing.assert_array_equal(alphas.to_scipy().toarray(), case.expected.alphas.to_scipy().toarray() * wanted)
+
+
+def test_resuming_solves_only_what_is_missing_or_damaged(case, tmp_path):
+    solve(case, checkpoints=tmp_path, threads=1)
+    gone, cut, flipped, *_ = sorted(tmp_path.iterdir())
+    gone.unlink()
+    cut.write_bytes(cut.read_bytes()[:-70])
+    content = bytearray(flipped.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 65] = b"\xff" * 65  # More than any padding.
+    flipped.write_bytes(content)
+    heard = Listener()
+    case.check(solve(case, checkpoints=tmp_path, threads=2, progress=heard))
+    assert 3 * 7 <= heard.total <= 3 * 8
+    assert sum("is damaged" in note for note in heard.notes) == 2
+    assert f"Resuming: {90 - heard.total} of 90" in heard.notes[-1]
+
+
+def test_overlapping_blocks_of_two_runs_are_not_joined_twice(case, tmp_path):
+    solve(case, checkpoints=tmp_path / "a", threads=1)
+    solve(case, checkpoints=tmp_path / "b", threads=5)
+    for path in sorted((tmp_path / "b").iterdir())[::2]:
+        path.replace(tmp_path / "a" / path.name)
+    case.check(solve(case, checkpoints=tmp_path / "a"))
+
+
+@pytest.mark.parametrize("change", ["value", "label", "setting", "alphas"])
+def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
+    solve(case, checkpoints=tmp_path)
+    X, positives, settings, heard = case.X, case.positives, case.settings, Listener()
+    if change == "value":
+        X = X._replace(values=np.r_[X.values[:-1], np.float32(9)])
+    elif change == "label":
+        positives = positives.keep(np.arange(len(positives.columns)) != 5)
+    elif change == "setting":
+        settings = msgspec.structs.replace(settings, tol=2e-3)
+    wanted = np.arange(400) < 9 if change == "alphas" else None
+    solve_codes(X, positives, settings, checkpoints=tmp_path, progress=heard, alpha_documents=wanted)
+    assert heard.total == 90
+    assert heard.notes[0].startswith("Starting afresh")
+
+
+def test_clearing_spares_other_files(case, tmp_path):
+    solve(case, checkpoints=tmp_path / "blocks")
+    (tmp_path / "blocks/.x.gofast-block.0000.partial").touch()
+    (tmp_path / "blocks/notes.txt").touch()
+    clear_checkpoints(tmp_path / "blocks")
+    assert [path.name for path in (tmp_path / "blocks").iterdir()] == ["notes.txt"]
+
+
+def test_an_interrupt_stops_the_blocks_under_way(monkeypatch):
+    monkeypatch.setattr("gofast.batch.blocks.BLOCK_CODES", 10_000)
+    random = np.random.default_rng(0)
+    X = Rows.of(sparse.random_array((5000, 500), density=0.05, rng=random))
+    positives = Rows.of(sparse.random_array((4000, 5000), density=0.1, rng=random))  # Minutes of work.
+    ended, solve_block, before = [], Job.solve, threading.active_count()
+    monkeypatch.setattr(Job, "solve", lambda *arguments: ended.append(solve_block(*arguments)))
+
+    def interrupt(finished):
+        raise KeyboardInterrupt
+
+    start = time.process_time()
+    with pytest.raises(KeyboardInterrupt):
+        solve_codes(X, positives, SolverSettings(), threads=2, progress=Listener(interrupt))
+    assert time.process_time() - start < 2
+    assert not ended
+    assert threading.active_count() == before

@@ -1,0 +1,94 @@
+"""Dask, with a real scheduler and worker processes on loopback."""
+
+import os
+import signal
+import socket
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from gofast import GofastError
+from gofast.batch import solve_codes
+from gofast.batch.cluster import connect
+from gofast.progress import Progress
+
+dask = pytest.importorskip("dask")
+distributed = pytest.importorskip("distributed")
+
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+        yield running
+
+
+@pytest.fixture
+def client(cluster):
+    with connect(cluster.scheduler_address) as connected:
+        connected.wait_for_workers(2)
+        yield connected
+
+
+def watch_jobs(delay):
+    """On a worker: count the matrices that arrive, and slow each block so that a kill lands midway."""
+    from gofast.batch.blocks import Job
+
+    Job.seen, solve = [], Job.__dict__.get("plain", Job.solve)
+
+    def watched(job, *arguments):
+        Job.seen.append(job)
+        time.sleep(delay)
+        return solve(job, *arguments)
+
+    Job.plain, Job.solve = solve, watched
+
+
+def by_value(function):
+    """Workers cannot import this module, so they get a copy of the function that belongs to none."""
+    copy = type(function)(function.__code__, {"time": time})
+    copy.__module__ = "__main__"
+    return copy
+
+
+def test_the_cluster_gives_the_local_arrays_and_each_worker_one_matrix(case, client):
+    client.run(by_value(watch_jobs), 0.05)
+    case.check(solve_codes(case.X, case.positives, case.settings, client=client))
+
+    def seen():
+        from gofast.batch.blocks import Job
+
+        return len(Job.seen), len({id(job) for job in Job.seen})
+
+    blocks, matrices = zip(*client.run(seen).values(), strict=True)
+    assert sum(blocks) == 12
+    assert matrices == (1, 1)
+
+
+@pytest.mark.parametrize("victims", [1, 2])
+def test_killing_workers_midway_changes_nothing(case, client, victims):
+    client.run(by_value(watch_jobs), 0.05)
+    doomed = list(client.run(os.getpid).values())[:victims]
+
+    class Killer(Progress):
+        @contextmanager
+        def step(self, name, total=None):
+            def advance(finished):
+                while doomed:
+                    os.kill(doomed.pop(), signal.SIGKILL)
+
+            yield advance
+
+    case.check(solve_codes(case.X, case.positives, case.settings, client=client, progress=Killer()))
+    assert not doomed
+
+
+def test_a_scheduler_that_does_not_answer_is_named():
+    with socket.socket() as silent, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(GofastError, match=f"no Dask scheduler answers at {address}"), connect(address):
+            pass
