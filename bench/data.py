@@ -46,10 +46,14 @@ def made(name: str, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def read_lines(path: str | Path) -> list[dict[str, Any]]:
+def stream_lines(path: str | Path) -> Iterator[dict[str, Any]]:
     """The records of a JSON Lines file, plain or gzipped."""
     with (gzip.open if Path(path).suffix == ".gz" else open)(path, "rb") as file:
-        return [json.loads(line) for line in file]
+        yield from map(json.loads, file)
+
+
+def read_lines(path: str | Path) -> list[dict[str, Any]]:
+    return list(stream_lines(path))
 
 
 def is_test(citation: Citation) -> bool:

@@ -80,7 +80,9 @@ class Generator:
                     "id": f"synthetic-{seed}-{batch * BATCH + row}",
                     "title": " ".join(words[:TITLE]),
                     "abstract": " ".join(words[TITLE:]),
-                    "codes": [f"{self.headings[h]}-{fields[row] * (h >= self.shared_headings)}" for h in headings],
+                    "mesh": [
+                        {"ui": f"{self.headings[h]}-{fields[row] * (h >= self.shared_headings)}"} for h in headings
+                    ],
                 }
 
     def _labels(self, originals: NDArray, relatives: NDArray, random: np.random.Generator) -> sparse.csr_array:
@@ -118,7 +120,7 @@ class Generator:
 
 
 def synthetic_file(n_documents: int, seed: int = 0) -> Path:
-    """That many synthetic citations, in gofast's JSON Lines. A million take 1 GB."""
+    """That many synthetic citations, in a JSON Lines file like the real set's. A million take 1.2 GB."""
 
     def write(path: Path) -> None:
         with path.open("wb") as file:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
-from operator import attrgetter
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,16 +50,16 @@ def load(name: str) -> Workload:
     return Workload(sparse.load_npz(folder / "X.npz"), sparse.load_npz(folder / "Y.npz"))
 
 
-def _of_files(training: Path, test: Path | None = None, field: str = "text") -> Workload:
-    """The training documents; or the test documents, with the features and the codes of the training ones."""
-    from gofast import Vectorizer, read_documents
+def _of_files(training: Path, test: Path | None = None, text: Callable[[data.Citation], str] = data.text) -> Workload:
+    """The training citations; or the test citations, with the features and the codes of the training ones."""
+    from gofast import Vectorizer
 
     vectorizer = Vectorizer("atc")
-    X = vectorizer.fit_transform(map(attrgetter(field), read_documents(training)))
-    counts = Counter(code for document in read_documents(training) for code in document.codes)
+    X = vectorizer.fit_transform(map(text, data.stream_lines(training)))
+    counts = Counter(chain.from_iterable(map(data.headings, data.stream_lines(training))))
     if test is not None:
-        X = vectorizer.transform(map(attrgetter(field), read_documents(test)))
-    return Workload(X, _labels((document.codes for document in read_documents(test or training)), counts))
+        X = vectorizer.transform(map(text, data.stream_lines(test)))
+    return Workload(X, _labels(map(data.headings, data.stream_lines(test or training)), counts))
 
 
 def _labels(codes: Iterable[Iterable[str]], counts: Counter[str]) -> sparse.csr_matrix:
@@ -135,7 +135,7 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "split": lambda: _of_files(data.citations_file("train")),
     "split-test": lambda: _of_files(data.citations_file("train"), data.citations_file("test")),
     "commonest": _commonest,
-    "titles": lambda: _of_files(data.citations_file(), field="title"),
+    "titles": lambda: _of_files(data.citations_file(), text=itemgetter("title")),
     "articles": _articles,
     "near-duplicates": _near_duplicates,
     "200-documents": _first_200,
