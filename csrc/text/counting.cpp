@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <mutex>
 
 #include "text/porter.hpp"
@@ -31,21 +32,55 @@ class RowSorter {
   std::vector<uint64_t> entries_;
 };
 
-// One thread's counting. It remembers each distinct word, so few tokens are stemmed or looked up elsewhere.
+// Remembers a number for recent words. Most tokens end here, so a word is read as two integers, with no
+// branch on its length, and has only one slot, which it takes from any other word.
+class WordCache {
+ public:
+  explicit WordCache(size_t characters)
+      : slots_(std::bit_ceil(std::clamp<size_t>(characters / 16, 64, kMostSlots))) {}
+
+  template <class Compute>
+  int32_t get(std::string_view word, Compute compute) {
+    if (word.size() > sizeof(Key)) return compute(word);
+    Key key, mask;
+    std::memcpy(&key, word.data(), sizeof key);
+    std::memcpy(&mask, kOnesThenZeros + sizeof mask - word.size(), sizeof mask);
+    key = {key.head & mask.head, key.tail & mask.tail};
+    const uint64_t hash = (key.head ^ key.head >> 29 ^ key.tail * kOddNumber) * kOddNumber;
+    Slot& slot = slots_[hash >> 48 & (slots_.size() - 1)];
+    if ((slot.key.head ^ key.head) | (slot.key.tail ^ key.tail)) slot = {key, compute(word)};
+    return slot.number;
+  }
+
+ private:
+  struct Key {
+    uint64_t head, tail;  // Never both zero, as they are in an unused slot.
+  };
+  struct Slot {
+    Key key;
+    int32_t number;
+  };
+  static_assert(sizeof(Key) <= Token::kReadable);
+  static constexpr size_t kMostSlots = 1 << 15;
+  static constexpr uint64_t kOddNumber = 0x9E3779B97F4A7C15;
+  static constexpr int8_t kOnesThenZeros[2 * sizeof(Key)] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                                             -1, -1, -1, -1, -1, -1, -1, -1};
+  std::vector<Slot> slots_;
+};
+
+// One thread's counting, of about this many characters.
 template <class ColumnOf>
 class RowCounter {
  public:
-  RowCounter(const Analysis& analysis, const ColumnOf& column_of)
-      : analysis_(analysis), column_of_(column_of) {}
+  RowCounter(const Analysis& analysis, const ColumnOf& column_of, size_t characters)
+      : analysis_(analysis), column_of_(column_of), recent_(characters) {}
 
   void add_row(Text text, Sparse& rows) {
     const std::span<const Token> tokens = tokenizer_.split(text);
     met_.resize(tokens.size() + 1);
     size_t distinct = 0;
     for (const Token& token : tokens) {
-      const size_t word = words_.add(token.word);
-      if (word == tally_of_word_.size()) tally_of_word_.push_back(tally_of(token.word));
-      const int32_t tally = tally_of_word_[word];
+      const int32_t tally = recent_.get(token.word, [this](std::string_view word) { return tally_of(word); });
       met_[distinct] = tally;
       distinct += tallies_[tally].count++ == 0;
     }
@@ -75,8 +110,9 @@ class RowCounter {
   const Analysis& analysis_;
   const ColumnOf& column_of_;
   Tokenizer tokenizer_;
-  WordTable words_, features_;
-  std::vector<int32_t> tally_of_word_, met_;
+  WordCache recent_;
+  WordTable features_;
+  std::vector<int32_t> met_;
   std::vector<Tally> tallies_{{kAbsent}};  // One for all stop words, then one for each of features_.
   std::string feature_;
 };
@@ -85,8 +121,10 @@ template <class ColumnOf>
 std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis, const ColumnOf& column_of,
                           bool sorted, const Run& run) {
   std::vector<Sparse> parts((texts.size() + kTextsPerItem - 1) / kTextsPerItem);
+  size_t characters = 0;
+  for (const Text& text : texts) characters += text.length;
   run_short_items(parts.size(), run, [&](WorkQueue& queue) {
-    RowCounter counter(analysis, column_of);
+    RowCounter counter(analysis, column_of, characters);
     RowSorter sorter;
     while (const auto item = queue.take()) {
       Sparse rows;

@@ -57,8 +57,8 @@ std::span<const Token> Tokenizer::split(Text text) {
   if (text.length > kMaxLength) throw std::length_error("a text has more than 2,147,483,648 characters");
   tokens_.clear();
   foreign_.clear();
-  sketch_.assign((text.length / kBlock + 1) * kBlock,
-                 0);  // It ends in a separator, which closes the last word.
+  // It ends in separators, which close the last word.
+  sketch_.assign(((text.length + Token::kReadable) / kBlock + 1) * kBlock, 0);
   const bool any_foreign = sketch(text, sketch_.data());
 
   uint64_t previous = 0;  // Whether the character before the block is in a word.
@@ -95,7 +95,10 @@ void Tokenizer::add_foreign(Text text, uint32_t start, uint32_t end) {
   for (uint32_t i = start; i < end; i++) {
     append_folded(text[i], word);
     if (i + 1 < end && !stands_alone(i) && !stands_alone(i + 1)) continue;
-    if (!word.empty()) tokens_.push_back({foreign_.emplace_back(word), start, i + 1});
+    if (!word.empty()) {
+      const std::string& padded = foreign_.emplace_back(word + std::string(Token::kReadable - 1, 0));
+      tokens_.push_back({{padded.data(), word.size()}, start, i + 1});
+    }
     word.clear();
     start = i + 1;
   }

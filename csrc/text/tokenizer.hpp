@@ -24,6 +24,8 @@ struct Text {
 };
 
 struct Token {
+  static constexpr size_t kReadable = 16;  // This many bytes may be loaded from the start of any word.
+
   std::string_view word;  // Folded, in UTF-8, and never empty.
   uint32_t start, end;    // In characters of the text.
 };
