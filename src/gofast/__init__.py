@@ -14,9 +14,11 @@ _HOMES = {
     "Ranker": "lexical",
     "Vectorizer": "features",
     "Vocabulary": "vocabulary",
+    "evaluate": "evaluation",
     "read_documents": "corpus",
     "train_svms": "svm",
     "weight": "features",
+    "write_suggestions": "output.suggestions",
 }
 
 

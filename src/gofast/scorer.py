@@ -6,6 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from gofast.corpus.document import Document, as_documents, batches
 from gofast.errors import InputError
@@ -44,6 +46,10 @@ class Scorer(ABC):
         threads: int | None = None,
     ) -> Scores:
         """Each document's best `top` codes and every other assigned one; with `explain`, their evidence in details."""
+
+    def trained_on(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
+        """Which of these documents it learned from: a test on them would flatter it."""
+        return np.zeros(len(documents), bool)
 
     def stream(
         self,

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from gofast.errors import InputError
 from gofast.output import excel
 from gofast.output.columns import Repeated
-from gofast.output.delimited import unguarded
 from gofast.output.tables import open_table
+from gofast.reading.guards import unguarded
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("x")', "{=1}"]
 DATES = ["SEPT2", "MARCH1", "Dec1", "Oct-4", "2-Sep", "2310009E13"]

@@ -33,7 +33,7 @@ COMMANDS = {
 }
 
 
-def _parse(words: Sequence[str]) -> argparse.Namespace:
+def parse(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="gofast",
         description="Assign Gene Ontology, MeSH or any other codes to scientific literature.",
@@ -56,7 +56,7 @@ def main(words: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. An expected failure becomes one line on standard error."""
     console = Console()
     try:
-        arguments = _parse(sys.argv[1:] if words is None else words)
+        arguments = parse(sys.argv[1:] if words is None else words)
         console.quiet = arguments.quiet
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: console.say(f"gofast: warning: {message}")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofast.evaluation.pairs import Pairs, among, distinct, expand, pack, unpack
+from gofast.pairs import Pairs, among, distinct, expand, pack, unpack
 from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 

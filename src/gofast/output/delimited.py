@@ -13,26 +13,16 @@ import msgspec
 import numpy as np
 
 from gofast.output.columns import Column, Repeated, as_text, plain
+from gofast.reading.guards import CONVERTED, FORMULA
 
-_MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-_MONTH += r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-# The last kind, such as the clone 2310009E13, would become a number.
-_DATE = rf"(?i:{_MONTH}[-/ ]?\d{{1,4}}|\d{{1,2}}[-/ ]?{_MONTH}|\d+e\d+)$"
-_FORMULA = r" *[=+\-@']"  # An apostrophe is guarded as well, so that the guard can be undone.
 _BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
-_GUARD = re.compile(f"^'(?={_FORMULA}|{_DATE})")
-
-
-def unguarded(cell: str) -> str:
-    """The text of a cell that these writers may have guarded."""
-    return _GUARD.sub("", cell)
 
 
 class DelimitedWriter:
     def __init__(self, file: io.BufferedIOBase, header: Sequence[str], separator: str) -> None:
         self._file = file
         self._separator = separator
-        self._needs_guard = re.compile(_FORMULA if separator == "\t" else f"{_FORMULA}|{_DATE}").match
+        self._needs_guard = re.compile(FORMULA if separator == "\t" else f"{FORMULA}|{CONVERTED}").match
         self._needs_quotes = re.compile('"' if separator == "\t" else '[",;]').search
         self.write([[name] for name in header])
 

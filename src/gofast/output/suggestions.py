@@ -24,6 +24,7 @@ def write_suggestions(
     format: str | None = None,
     *,
     top: int | None = None,
+    assigned_only: bool = False,
     explain: bool = False,
     threads: int | None = None,
     progress: Progress = SILENT,
@@ -34,6 +35,8 @@ def write_suggestions(
     """
     format = choose_format(path, format, SUGGESTION_FORMATS)
     batches = _counted(scorer.stream(texts, top, explain=explain, threads=threads), progress)
+    if assigned_only:
+        batches = ((ids, scores.keep(scores.assigned)) for ids, scores in batches)
     if format in ("jsonl", "trec"):
         with open_output(path) as file:
             for ids, scores in batches:

@@ -41,7 +41,6 @@ def write_run(file: io.BufferedIOBase, ids: Sequence[str], scores: Scores) -> No
     )
 
 
-def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, Iterable[str]]]) -> None:
-    """Write each document's id with its known codes."""
-    for name, codes in labels:
-        file.write("".join(f"{_field(name)} 0 {_field(code)} 1\n" for code in codes).encode())
+def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, str]]) -> None:
+    """Each label is a document's id and a code."""
+    file.writelines(f"{_field(name)} 0 {_field(code)} 1\n".encode() for name, code in labels)
