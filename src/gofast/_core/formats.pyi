@@ -1,0 +1,9 @@
+Names = tuple[str, ...]
+# PMID, version, deleted, retracted, headings left out as a machine's, title, abstract, date, journal, codes,
+# major codes, chemicals.
+PubmedRecord = tuple[int, int, bool, bool, int, str, str, str, str | None, Names, Names, Names]
+
+class PubmedParser:
+    def __init__(self, record_limit: int, ids_only: bool = False, human_indexed: bool = False) -> None: ...
+    def feed(self, block: bytes) -> list[PubmedRecord]:
+        """An empty block ends the input. Raises SyntaxError with `lineno`, or UnicodeDecodeError."""

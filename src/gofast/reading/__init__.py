@@ -2,24 +2,32 @@
 
 from gofast.reading.files import PathName, list_files
 from gofast.reading.identifiers import as_pmid, clean_id
-from gofast.reading.json import decode_json
-from gofast.reading.source import RECORD_LIMIT, Source, open_source
+from gofast.reading.inputs import Input, rereadable
+from gofast.reading.json import decode_json, json_values
+from gofast.reading.source import NOT_UTF8, RECORD_LIMIT, TOO_LONG, Source, open_source
 from gofast.reading.spaces import tidy
-from gofast.reading.tables import Table, column_key, find_table, table_rows
-from gofast.reading.xml import text_of, xml_records
+from gofast.reading.tables import Table, column_key, column_places, find_table, table_rows
+from gofast.reading.xml import Element, text_of, xml_records
 
 __all__ = [
+    "NOT_UTF8",
     "RECORD_LIMIT",
+    "TOO_LONG",
+    "Element",
+    "Input",
     "PathName",
     "Source",
     "Table",
     "as_pmid",
     "clean_id",
     "column_key",
+    "column_places",
     "decode_json",
     "find_table",
+    "json_values",
     "list_files",
     "open_source",
+    "rereadable",
     "table_rows",
     "text_of",
     "tidy",

@@ -31,8 +31,11 @@ _XML_ROOT = re.compile(
 class Source:
     """A decompressed input. `head` can be looked at freely; the content can be read once."""
 
-    def __init__(self, name: str, file: BinaryIO) -> None:
+    def __init__(self, name: str, file: BinaryIO, *, is_file: bool = False) -> None:
         self.name = name
+        self.is_file = is_file  # Not a pipe, so a read never waits.
+        self.plain_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", Path(name).name)
+        self.suffix = Path(self.plain_name).suffix.lower()
         self.ended_in_line = False  # Set when the text has been read, if its last line had no line end.
         self._file = file
         self._start = self._read(_HEAD_BYTES)
@@ -46,6 +49,11 @@ class Source:
         """The root element's name without its prefix, or None if this is not XML."""
         found = _XML_ROOT.match(self.head)
         return found and found[1]
+
+    @cached_property
+    def is_json(self) -> bool:
+        """Whether it opens as an object or an array of them. Prose can open with a bracket too."""
+        return re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$', self.head) is not None
 
     def error(self, line: int | None, problem: str) -> InputError:
         return InputError.at(self.name, line, problem)
@@ -99,14 +107,15 @@ class Source:
 
 
 @contextmanager
-def open_source(path: PathName) -> Iterator[Source]:
+def open_source(path: PathName, name: str | None = None) -> Iterator[Source]:
     """Open a file, or standard input for "-". Raises InputError for what no reader could take."""
     with ExitStack() as stack:
         file = sys.stdin if path == "-" else stack.enter_context(Path(path).open("rb"))
         # Without a name xopen goes by the content, which is right when a browser has unpacked a ".gz".
         nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
         unpacked = stack.enter_context(xopen(nameless, "rb", threads=0))
-        source = Source("standard input" if path == "-" else str(path), unpacked)
+        name = name or ("standard input" if path == "-" else str(path))
+        source = Source(name, unpacked, is_file=path != "-" and Path(path).is_file())
         if (source.xml_root or "").lower() == "html" or source.head.lstrip()[:14].lower() == "<!doctype html":
             raise source.error(None, "this is a web page, not a data file: the download may have failed")
         if source.head.startswith("%PDF-"):

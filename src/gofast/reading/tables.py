@@ -52,7 +52,7 @@ def find_table(source: Source, columns: Columns, required: Collection[str] = ())
     index, separator = divmod(best, len(SEPARATORS))
     header = candidates[best]
     rows = delimited_rows(source, SEPARATORS[separator], len(header), skip=index + 1)
-    return Table(source, header, _places(header, columns), rows)
+    return Table(source, header, column_places(header, columns), rows)
 
 
 def table_rows(source: Source) -> Iterator[Row]:
@@ -73,7 +73,7 @@ def _find_in_workbook(source: Source, columns: Columns, required: Collection[str
         best = _best_header(rows[:HEADER_LINES], columns, required)
         if best is not None:
             below = islice(enumerate(rows, 1), best + 1, None)
-            tables[name] = Table(source, rows[best], _places(rows[best], columns), below)
+            tables[name] = Table(source, rows[best], column_places(rows[best], columns), below)
     most = max((len(table.fields) for table in tables.values()), default=0)
     names = [name for name, table in tables.items() if len(table.fields) == most]
     if len(names) > 1:
@@ -84,13 +84,14 @@ def _find_in_workbook(source: Source, columns: Columns, required: Collection[str
 def _best_header(rows: Sequence[list[str]], columns: Columns, required: Collection[str]) -> int | None:
     best, most = None, 0
     for index, cells in enumerate(rows):
-        found = {field for field, place in _places(cells, columns).items() if place is not None}
+        found = {field for field, place in column_places(cells, columns).items() if place is not None}
         if len(found) > most and found.issuperset(required):
             best, most = index, len(found)
     return best
 
 
-def _places(header: list[str], columns: Columns) -> dict[str, int | None]:
+def column_places(header: Sequence[str], columns: Columns) -> dict[str, int | None]:
+    """Where each field stands in a header, if it does."""
     keys = [column_key(name) if len(name) < 80 else "" for name in header]
     return {
         field: next((keys.index(key) for key in map(column_key, names) if key in keys), None)

@@ -1,0 +1,247 @@
+#include "formats/pubmed.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace gofast::pubmed {
+namespace {
+
+using xml::Element;
+
+constexpr std::string_view kSet = "PubmedArticleSet";
+constexpr int32_t kPmidLimit = 1'000'000'000;
+
+// A positive whole number, or 0.
+int32_t number(std::string_view text) {
+  int32_t value = 0;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, value).ptr == end && value > 0 ? value : 0;
+}
+
+void join(std::string& text, std::string more) {
+  if (text.empty()) {
+    text = std::move(more);
+  } else if (!more.empty()) {
+    text.append(" ").append(more);
+  }
+}
+
+size_t count_lines(const char* at, const char* end) {
+  size_t lines = 0;
+  for (constexpr int kRun = 128; end - at >= kRun; at += kRun) {
+    uint8_t found = 0;  // Counting in a byte lets the compiler fill its vectors.
+    for (int i = 0; i < kRun; i++) found += at[i] == '\n';
+    lines += found;
+  }
+  return lines + std::count(at, end, '\n');
+}
+
+// Reads one record. Every path is exact, because references and comments hold other papers' PMIDs and titles.
+class RecordReader {
+ public:
+  RecordReader(xml::Cursor& cursor, bool ids_only) : cursor_(cursor), ids_only_(ids_only) {}
+
+  Citation article(const Element& record) {
+    each(record, record.name == "PubmedArticle" ? "MedlineCitation" : "BookDocument",
+         [&](const Element& element) { citation(element); });
+    if (!citation_.pmid) throw xml::Malformed(record.name.data(), "the record has no PMID");
+    if (citation_.title.empty() || citation_.title == "[Not Available].") {
+      if (!other_title_.empty()) citation_.title = std::move(other_title_);
+    }
+    if (citation_.abstract.empty()) citation_.abstract = std::move(other_abstract_);
+    return std::move(citation_);
+  }
+
+  std::vector<Citation> deletions(const Element& record) {
+    std::vector<Citation> deleted;
+    citation_.deleted = true;
+    each(record, "PMID", [&](const Element& element) {
+      pmid(element);
+      deleted.push_back(citation_);
+    });
+    return deleted;
+  }
+
+ private:
+  // Passes the children of one name to `read`, and skips the others.
+  template <class Read>
+  void each(const Element& parent, std::string_view name, Read read) {
+    while (const auto child = cursor_.next_child(parent)) {
+      child->name == name ? read(*child) : cursor_.skip(*child);
+    }
+  }
+
+  void pmid(const Element& element) {
+    citation_.version = std::max(1, number(element.attribute("Version")));
+    citation_.pmid = number(cursor_.text(element));
+    if (!citation_.pmid || citation_.pmid >= kPmidLimit) {
+      throw xml::Malformed(element.name.data(), "a PMID must be a number of up to nine digits");
+    }
+  }
+
+  void citation(const Element& element) {
+    citation_.automated = element.attribute("IndexingMethod") == "Automated";
+    while (const auto child = cursor_.next_child(element)) {
+      const std::string_view name = child->name;
+      if (name == "PMID") {
+        pmid(*child);
+      } else if (ids_only_) {
+        cursor_.skip(*child);
+      } else if (name == "Article" || name == "Book") {
+        while (const auto part = cursor_.next_child(*child)) publication_part(*part);
+      } else if (name == "MedlineJournalInfo") {
+        each(*child, "MedlineTA", [&](const Element& title) { citation_.journal = cursor_.text(title); });
+      } else if (name == "MeshHeadingList") {
+        each(*child, "MeshHeading", [&](const Element& item) { heading(item); });
+      } else if (name == "ChemicalList") {
+        each(*child, "Chemical", [&](const Element& item) {
+          each(item, "NameOfSubstance",
+               [&](const Element& substance) { citation_.chemicals.push_back(cursor_.text(substance)); });
+        });
+      } else if (name == "CommentsCorrectionsList") {
+        each(*child, "CommentsCorrections", [&](const Element& item) {
+          citation_.retracted |= item.attribute("RefType") == "RetractionIn";
+          cursor_.skip(item);
+        });
+      } else if (name == "OtherAbstract" && other_abstract_.empty() && is_english(*child)) {
+        other_abstract_ = sections(*child);
+      } else {
+        publication_part(*child);  // A book's title and abstract stand at this level.
+      }
+    }
+  }
+
+  void publication_part(const Element& element) {
+    const std::string_view name = element.name;
+    if (name == "ArticleTitle") {
+      citation_.title = cursor_.text(element);
+    } else if (name == "BookTitle" || name == "VernacularTitle") {
+      other_title_ = cursor_.text(element);
+    } else if (name == "Abstract") {
+      citation_.abstract = sections(element);
+    } else if (name == "Journal") {
+      journal(element);
+    } else if (name == "PubDate") {
+      date(element);
+    } else if (name == "PublicationTypeList") {
+      each(element, "PublicationType", [&](const Element& type) {
+        citation_.retracted |= type.attribute("UI") == "D016441";  // Retracted Publication
+        cursor_.skip(type);
+      });
+    } else {
+      cursor_.skip(element);
+    }
+  }
+
+  void journal(const Element& element) {
+    while (const auto child = cursor_.next_child(element)) {
+      if (child->name == "JournalIssue") {
+        each(*child, "PubDate", [&](const Element& published) { date(published); });
+      } else if (child->name == "ISOAbbreviation" && citation_.journal.empty()) {
+        citation_.journal = cursor_.text(*child);
+      } else {
+        cursor_.skip(*child);
+      }
+    }
+  }
+
+  void date(const Element& element) {
+    while (const auto part = cursor_.next_child(element)) join(citation_.date, cursor_.text(*part));
+  }
+
+  std::string sections(const Element& abstract) {
+    std::string text;
+    each(abstract, "AbstractText", [&](const Element& section) { join(text, cursor_.text(section)); });
+    return text;
+  }
+
+  void heading(const Element& element) {
+    Heading found;
+    while (const auto child = cursor_.next_child(element)) {
+      found.major = found.major || child->attribute("MajorTopicYN") == "Y";
+      if (child->name == "DescriptorName") {
+        found.code = child->attribute("UI");
+        found.automatic = child->attribute("AutoHM") == "Y";
+        if (found.code.empty()) {
+          found.code = cursor_.text(*child);
+          continue;
+        }
+      }
+      cursor_.skip(*child);
+    }
+    if (found.code.empty()) return;
+    // Old records repeat a descriptor for each of its qualifiers, one after the other.
+    auto& headings = citation_.headings;
+    if (!headings.empty() && headings.back().code == found.code) {
+      headings.back().major |= found.major;
+    } else {
+      headings.push_back(std::move(found));
+    }
+  }
+
+  static bool is_english(const Element& abstract) {
+    const std::string_view language = abstract.attribute("Language");
+    return language.empty() || language == "eng";
+  }
+
+  xml::Cursor& cursor_;
+  const bool ids_only_;
+  Citation citation_;
+  std::string other_title_, other_abstract_;
+};
+
+}  // namespace
+
+// Reads a record, or the start or end of a set. It changes nothing unless it gets to the end of that.
+void Parser::read_next(xml::Cursor& cursor, std::vector<Citation>& citations) {
+  const Element parent{.name = within_set_ ? kSet : "?xml", .attributes = {}, .depth = within_set_};
+  const auto element = cursor.next_child(parent);
+  if (!element) {
+    within_set_ = false;
+  } else if (element->name == kSet && !within_set_) {
+    within_set_ = !element->empty;
+  } else if (element->name == "PubmedArticle" || element->name == "PubmedBookArticle") {
+    citations.push_back(RecordReader(cursor, ids_only_).article(*element));
+  } else if (element->name == "DeleteCitation" || element->name == "DeleteDocument") {
+    const auto deleted = RecordReader(cursor, ids_only_).deletions(*element);
+    citations.insert(citations.end(), deleted.begin(), deleted.end());
+  } else {
+    const std::string name(element->name.substr(0, 40));
+    throw xml::Malformed(element->name.data(), "expected a PubMed record, found <" + name + ">");
+  }
+}
+
+std::vector<Citation> Parser::feed(std::string_view block) {
+  std::vector<Citation> citations;
+  pending_ += block;
+  const size_t size = pending_.size();
+  if (!block.empty() && size < std::min(retry_size_, record_limit_)) return citations;
+
+  pending_.append(xml::kPadding, '\0');
+  const char *start = pending_.data(), *done = start;
+  try {
+    for (xml::Cursor cursor({start, size});; done = cursor.position()) read_next(cursor, citations);
+  } catch (const xml::Incomplete&) {
+  } catch (const xml::Malformed& error) {
+    throw ParseError(line_ + count_lines(start, error.where), std::string("bad XML: ") + error.what());
+  }
+  line_ += count_lines(start, done);
+  pending_.resize(size);
+  pending_.erase(0, done - start);
+  retry_size_ = 2 * pending_.size();
+
+  if (pending_.size() > record_limit_) {
+    throw ParseError(line_,
+                     "a record is longer than the limit of " + std::to_string(record_limit_ >> 20) + " MB");
+  }
+  const std::string_view rest = pending_;
+  const size_t last_tag = rest.rfind('<');
+  const bool only_a_comment = last_tag == rest.find("<!--") && rest.find("-->") != rest.npos;
+  if (block.empty() && (within_set_ || (last_tag != rest.npos && !only_a_comment))) {
+    throw ParseError(line_ + count_lines(rest.data(), rest.data() + rest.size()),
+                     "the XML is cut off: download or copy it again");
+  }
+  return citations;
+}
+
+}  // namespace gofast::pubmed

@@ -1,0 +1,137 @@
+"""Reading documents from any mix of files."""
+
+import warnings
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from gofast.corpus.ahead import chain_ahead
+from gofast.corpus.document import Document, batches
+from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pubmed
+from gofast.corpus.formats.context import Context, Count
+from gofast.corpus.pmid_set import PmidSet
+from gofast.corpus.updates import Updates, in_release_order
+from gofast.errors import GofastWarning, InputError
+from gofast.progress import SILENT, Progress
+from gofast.reading import Input, PathName, list_files, rereadable
+from gofast.threads import thread_count
+
+MAX_READERS = 4  # Each holds a file's documents, and more would only wait for the one thread that makes objects.
+NAMES_TRACKED = 200_000  # Ids that are not numbers are checked for repeats up to this many, to bound memory.
+
+Batch = tuple[Format, list[Document]]
+
+
+def read_documents(
+    paths: PathName | Iterable[PathName],
+    *,
+    human_indexed: bool = False,
+    skip_retracted: bool = False,
+    threads: int | None = None,
+    progress: Progress = SILENT,
+) -> Iterator[Document]:
+    """Stream the documents of files, folders or standard input ("-"), in order, in bounded memory.
+
+    Format and compression are recognised by content. PubMed's update files are applied to the files before them, and
+    a list of PMIDs is fetched. `human_indexed` removes the headings that PubMed's XML marks as a machine's, and
+    `skip_retracted` leaves out the papers that PubMed marks as retracted.
+
+    Raises InputError, with the file and place, for input that is malformed or cut off, and if there are no documents.
+    """
+    files = plain.without_subject_files(list_files(paths))
+    if not files:
+        raise InputError("no files were given, so there are no documents")
+    return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress))
+
+
+def _read(files: list[str], settings: Context) -> Iterator[Document]:
+    counts: list[Counter[Count]] = [Counter()]
+    repeats = _Repeats(counts[0])
+    total = 0
+    with rereadable(files) as inputs, closing(_batches(in_release_order(inputs), settings, counts)) as stream:
+        for kind, batch in stream:
+            documents = repeats.check(batch, kind in FROM_PUBMED)
+            total += len(documents)
+            yield from documents
+    changes = "; ".join(f"{number:,} {count.value}" for count, number in sum(counts, Counter[Count]()).items())
+    if not total:
+        where = inputs[0].name + (f" and {len(inputs) - 1:,} more" if inputs[1:] else "")
+        raise InputError.at(where, None, "there are no documents" + (f" left ({changes})" if changes else ""))
+    if changes:
+        settings.progress.note(f"read {total:,} document{'s' * (total != 1)}; {changes}")
+    repeats.warn()
+
+
+def _batches(inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]]) -> Generator[Batch, None, None]:
+    if len(inputs) == 1:
+        yield from _read_file(inputs[0], replace(settings, counts=counts[0]))
+        return
+    readers = min(settings.threads, MAX_READERS)
+    from_pubmed = dict.fromkeys(filter(_is_pubmed, inputs))
+    updates = Updates(list(from_pubmed), readers, settings.progress) if len(from_pubmed) > 1 else None
+
+    def stream(given: Input) -> Generator[Batch, None, None]:
+        overruled = updates.judge(given) if updates and given in from_pubmed else None
+        context = replace(
+            settings, threads=1, id_prefix=f"{Path(given.name).name}:", overruled=overruled, counts=Counter()
+        )
+        yield from _read_file(given, context)
+        if context.counts:
+            counts.append(context.counts)
+
+    # Threads pay only for PubMed's XML, which is decompressed and parsed without the GIL.
+    for parallel, group in groupby(inputs, from_pubmed.__contains__):
+        if parallel and readers > 1:
+            yield from chain_ahead(map(stream, group), readers)
+        else:
+            for given in group:
+                yield from stream(given)
+
+
+def _is_pubmed(given: Input) -> bool:
+    with given.open() as source:
+        return pubmed.recognises(source)
+
+
+def _read_file(given: Input, context: Context) -> Generator[Batch, None, None]:
+    with given.open() as source:
+        kind = format_of(source)
+        for batch in batches(kind.read(source, context)):
+            yield kind, batch
+
+
+class _Repeats:
+    """Drops PubMed's repeats of a PMID. In other formats the same id may stand on another text, so all are kept."""
+
+    def __init__(self, counts: Counter[Count]) -> None:
+        self._counts = counts
+        self._pmids, self._numbers = PmidSet(), PmidSet()
+        self._names: set[str] = set()
+        self._shared, self._example = 0, ""
+
+    def check(self, batch: list[Document], from_pubmed: bool) -> list[Document]:
+        if from_pubmed:
+            fresh = [document for document in batch if self._pmids.add(int(document.id))]
+            self._counts[Count.REPEATED] += len(batch) - len(fresh)
+            shared = [document.id for document in fresh if int(document.id) in self._numbers] if self._numbers else []
+        else:
+            fresh, shared = batch, [document.id for document in batch if not self._add(document.id)]
+        if shared:
+            self._shared, self._example = self._shared + len(shared), self._example or shared[0]
+        return fresh
+
+    def warn(self) -> None:
+        if self._shared:
+            message = f"ids are used again {self._shared:,} time(s), first {self._example!r}; every document is kept"
+            warnings.warn(message, GofastWarning, stacklevel=3)
+
+    def _add(self, name: str) -> bool:
+        if len(name) < 10 and name.isascii() and name.isdigit() and name[0] != "0":
+            return self._numbers.add(int(name)) and int(name) not in self._pmids
+        fresh = name not in self._names
+        if len(self._names) < NAMES_TRACKED:
+            self._names.add(name)
+        return fresh

@@ -1,0 +1,65 @@
+"""BioC, as XML, JSON or JSON Lines. Its annotations are mentions, not a document's codes, and are not read."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from gofast.corpus.dates import parse_date
+from gofast.corpus.document import Document
+from gofast.corpus.formats.context import Context
+from gofast.reading import Element, Source, clean_id, json_values, text_of, xml_records
+
+
+class _Passage(msgspec.Struct):
+    infons: dict[str, Any] = {}
+    text: str | None = None
+    sentences: list["_Passage"] = []
+
+
+class _Record(msgspec.Struct):
+    passages: list[_Passage]
+    id: str | int | None = None
+    pmid: str | int | None = None  # PubTator's addition.
+
+
+def recognises(source: Source) -> bool:
+    if source.is_json:
+        return re.search(r'(?<!\\)"passages"\s*:\s*\[\s*\{', source.head) is not None
+    return source.xml_root == "collection"
+
+
+def read(source: Source, context: Context) -> Iterator[Document]:
+    for number, record in enumerate(_from_json(source) if source.is_json else _from_xml(source), 1):
+        title, texts = "", []
+        for passage in record.passages:
+            kind = str(passage.infons.get("type")).lower()
+            text = passage.text or " ".join(sentence.text or "" for sentence in passage.sentences)
+            if kind in ("title", "front") and not title and not texts:
+                title = text
+            elif text and kind != "ref" and passage.infons.get("section_type") != "REF":
+                texts.append(text)
+        about = record.passages[0].infons if record.passages else {}
+        name = clean_id(str(record.pmid or about.get("article-id_pmid") or record.id or ""))
+        year, _ = parse_date(str(about.get("year")))
+        yield Document(name or f"{context.id_prefix}document{number}", title, "\n".join(texts), year)
+
+
+def _from_xml(source: Source) -> Iterator[_Record]:
+    def passage(element: Element) -> _Passage:
+        infons = {infon.get("key"): infon.text for infon in element.iterchildren("infon")}
+        return _Passage(infons, element.findtext("text"), list(map(passage, element.iterchildren("sentence"))))
+
+    for element in xml_records(source, "document"):
+        yield _Record(list(map(passage, element.iterchildren("passage"))), text_of(element.find("id")))
+
+
+def _from_json(source: Source) -> Iterator[_Record]:
+    for line, value in json_values(source):
+        for item in value if isinstance(value, list) else [value]:
+            members = item.get("documents", item.get("PubTator3", [item])) if isinstance(item, dict) else [item]
+            try:
+                yield from msgspec.convert(members, list[_Record])
+            except msgspec.ValidationError as error:
+                raise source.error(line, f"this is not BioC: {error}") from None

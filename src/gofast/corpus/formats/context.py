@@ -1,0 +1,33 @@
+"""What a format's reader is given beside its source."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum
+
+from gofast.progress import SILENT, Progress
+
+
+class Count(Enum):
+    """Why documents were left out or changed. Each value labels its count in the closing note."""
+
+    REVISED = "replaced by a later revision"
+    DELETED = "deleted by an update"
+    REPEATED = "left out as repeats of a PMID"
+    RETRACTED = "left out as retracted"
+    MACHINE_INDEXED = "had headings from a machine, now removed"
+    UNDATED = "had a year or date that could not be read"
+
+
+@dataclass
+class Context:
+    """For one file."""
+
+    human_indexed: bool = False
+    skip_retracted: bool = False
+    threads: int = 1
+    progress: Progress = SILENT
+    id_prefix: str = ""  # Goes before the number of a document that has no id, to tell the files apart.
+    # Whether, and how, a later file overrules this one's record of a PMID and version.
+    overruled: Callable[[int, int], Count | None] | None = None
+    counts: Counter[Count] = field(default_factory=Counter)

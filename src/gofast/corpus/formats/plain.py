@@ -1,0 +1,91 @@
+"""Plain text: a file is one document, named after the file.
+
+As in Annif's full-text corpora, `paper.txt` takes its codes from a `paper.tsv` or `paper.key` beside it.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from gofast.corpus.document import Document
+from gofast.corpus.formats.context import Context
+from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, clean_id, open_source
+
+_HEADER_NEEDED = "no header names a column title, abstract or text"
+# What is plainly meant as something else must not pass as one long document.
+_MISTAKES = [
+    (r"!gaf-version|!gpa-version|!gpad-version|#tax_id\t", "this holds annotations, not documents: use --annotations"),
+    (r"format-version:|\[Term\]|@prefix ", "this is a vocabulary, not documents: use --vocabulary"),
+    (r"@\w+\s*\{|%0 |FN Clarivate", "BibTeX, EndNote's and Web of Science's own formats are not read: export RIS"),
+    (r"PMID-|TY  -", "the first record is malformed or cut off"),
+    (r"1\. .*\d{4}(?s:.*?)\nPMID: \d+", 'this is PubMed\'s "Abstract (text)" format: save as "PubMed" format instead'),
+    (r"(?:.*\t.*\n+){2}(?:.*\t.*\n*){0,20}(?:\Z|.*\t)", _HEADER_NEEDED),
+]
+_DATA_SUFFIXES = {
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xml",
+    ".nxml",
+    ".ris",
+    ".nbib",
+    ".medline",
+    ".pubtator",
+    ".obo",
+    ".gaf",
+}
+
+
+def recognises(source: Source) -> bool:
+    return True
+
+
+def read(source: Source, context: Context) -> Iterator[Document]:
+    if source.head.strip() and (problem := _mistake(source)):
+        raise source.error(None, problem)
+    blocks, length = [], 0
+    for block in source.text_blocks():
+        blocks.append(block)
+        length += len(block)
+        if length > RECORD_LIMIT:
+            raise source.error(None, f"{TOO_LONG}: a file of plain text is one document")
+    text = "".join(blocks).rstrip()  # Its start stays, so that offsets count from the start of the file.
+    if text or context.id_prefix:
+        name = re.sub(r"(?i)\.txt$", "", source.plain_name) if source.is_file else "1"
+        subjects = _subject_file(source.name) if source.is_file else None
+        yield Document(clean_id(name), abstract=text, codes=_subjects(subjects) if subjects else ())
+
+
+def without_subject_files(files: list[str]) -> list[str]:
+    """Leave out the files that only hold the codes of a text beside them."""
+    beside = set(map(_subject_file, files))
+    return [file for file in files if Path(file) not in beside]
+
+
+def _mistake(source: Source) -> str | None:
+    if source.is_workbook or source.suffix in (".csv", ".tsv", ".tab"):
+        return _HEADER_NEEDED
+    if source.xml_root and (source.suffix != ".txt" or source.head.startswith("<?xml")):
+        return f"XML with the root <{source.xml_root}> is not PubMed's, JATS or BioC"
+    problem = next((problem for sign, problem in _MISTAKES if re.match(sign, source.head.lstrip()[:8192])), None)
+    if not problem and source.suffix in _DATA_SUFFIXES:
+        return f"its content is not that of a {source.suffix} file of documents"
+    return problem
+
+
+def _subject_file(name: str) -> Path | None:
+    if not name.endswith(".txt"):
+        return None
+    for path in (Path(name).with_suffix(".tsv"), Path(name).with_suffix(".key")):
+        if path.is_file():
+            with open_source(path) as source:
+                # A table of documents or results that happens to share the name has no URI in its first column.
+                if path.suffix == ".key" or re.match(r"\s*(<\S+>|https?://|\Z)", source.head):
+                    return path
+    return None
+
+
+def _subjects(path: Path) -> tuple[str, ...]:
+    with open_source(path) as source:
+        subjects = (line.partition("\t")[0].strip().strip("<>") for line in source.lines())
+        return tuple(dict.fromkeys(filter(None, subjects)))

@@ -1,0 +1,48 @@
+"""Documents as JSON Lines or a table, either of which gofast reads back."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from gofast.corpus.document import Document, batches
+from gofast.errors import InputError
+from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
+from gofast.progress import SILENT, Progress
+
+_ALWAYS_WRITTEN = frozenset(["id", "title", "abstract", "year", "codes"])
+_NOT_WRITTEN = {".xml", ".ris", ".nbib"}
+
+
+def write_documents(
+    documents: Iterable[Document], path: Destination, format: str | None = None, *, progress: Progress = SILENT
+) -> None:
+    """Write in `format`, or else the one that the path's suffix names, or else JSON Lines."""
+    suffixes = {suffix.lower() for suffix in Path(path or "").suffixes[-2:]}
+    if format is None and suffixes & _NOT_WRITTEN and ".jsonl" not in suffixes:
+        raise InputError.at(path, None, "gofast does not write that format: name it .jsonl, .tsv, .csv or .xlsx")
+    chosen = choose_format(path, format, TABLE_FORMATS)
+    total = 0
+
+    def counted() -> Iterator[list[Document]]:
+        nonlocal total
+        with progress.step("Writing documents") as advance:
+            for batch in batches(documents):
+                yield batch
+                advance(total := total + len(batch))
+
+    if chosen == "jsonl" or (chosen == "tsv" and format is None and ".tsv" not in suffixes):
+        with open_output(path) as file:
+            for batch in counted():
+                file.write(msgspec.json.Encoder().encode_lines(map(_record, batch)))
+    else:
+        from gofast.output.tables import open_table
+
+        with open_table(path, Document.__struct_fields__, chosen) as table:
+            for batch in counted():
+                table.write_rows(map(msgspec.structs.astuple, batch))
+    progress.note(f"wrote {total:,} document{'s' * (total != 1)}")
+
+
+def _record(document: Document) -> dict[str, object]:
+    return {key: value for key, value in msgspec.structs.asdict(document).items() if value or key in _ALWAYS_WRITTEN}
