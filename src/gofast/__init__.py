@@ -6,12 +6,16 @@ Each public name is imported on first use, so that `import gofast` costs nothing
 __version__ = "0.1.0"
 
 _HOMES = {
+    "ConvergenceWarning": "errors",
     "Document": "corpus",
     "GofastError": "errors",
+    "GofastWarning": "errors",
     "InputError": "errors",
+    "LinearModels": "svm",
     "Matcher": "lexical",
     "Model": "model",
     "Ranker": "lexical",
+    "Suggestion": "scorer",
     "Vectorizer": "features",
     "Vocabulary": "vocabulary",
     "evaluate": "evaluation",
@@ -21,10 +25,37 @@ _HOMES = {
     "write_suggestions": "output.suggestions",
 }
 
+TYPE_CHECKING = False  # Type checkers take this name as true. Importing it from typing would cost milliseconds.
+if TYPE_CHECKING:
+    from gofast import sklearn as sklearn
+    from gofast.corpus import Document as Document
+    from gofast.corpus import read_documents as read_documents
+    from gofast.errors import ConvergenceWarning as ConvergenceWarning
+    from gofast.errors import GofastError as GofastError
+    from gofast.errors import GofastWarning as GofastWarning
+    from gofast.errors import InputError as InputError
+    from gofast.evaluation import evaluate as evaluate
+    from gofast.features import Vectorizer as Vectorizer
+    from gofast.features import weight as weight
+    from gofast.lexical import Matcher as Matcher
+    from gofast.lexical import Ranker as Ranker
+    from gofast.model import Model as Model
+    from gofast.output.suggestions import write_suggestions as write_suggestions
+    from gofast.scorer import Suggestion as Suggestion
+    from gofast.svm import LinearModels as LinearModels
+    from gofast.svm import train_svms as train_svms
+    from gofast.vocabulary import Vocabulary as Vocabulary
+else:
+    __all__ = list(_HOMES)
 
-def __getattr__(name: str) -> object:
-    from importlib import import_module
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
 
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gofast' has no attribute {name!r}")
-    return getattr(import_module(f"gofast.{_HOMES[name]}"), name)
+        if name == "sklearn":
+            return import_module("gofast.sklearn")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'gofast' has no attribute {name!r}")
+        return getattr(import_module(f"gofast.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

@@ -1,0 +1,129 @@
+// Only the matrix functions touch an array: the two SVM Light commands must start without numpy.
+#include "bindings/convert.hpp"
+#include "svmlight/classify.hpp"
+#include "svmlight/learn.hpp"
+#include "svmlight/matrix.hpp"
+
+namespace gofast {
+namespace {
+
+using namespace svmlight;
+using namespace py::literals;
+
+// Runs `work` without the GIL. Its ParseError becomes an InputError that names the file.
+auto naming(py::handle name, const auto& work) {
+  try {
+    py::gil_scoped_release released;
+    return work();
+  } catch (const ParseError& error) {
+    const py::object type = py::module_::import("gofast.errors").attr("InputError");
+    py::set_error(type, type.attr("at")(name, error.line ? py::cast(error.line) : py::none(), error.what()));
+    throw py::error_already_set();
+  }
+}
+
+// Runs `read` on the lines of an iterator of bytes. Ctrl-C stops it.
+auto reading(py::handle blocks, py::handle name, const auto& read) {
+  return naming(name, [&] {
+    Lines lines([blocks](std::string& buffer) {
+      py::gil_scoped_acquire held;
+      if (PyErr_CheckSignals()) throw py::error_already_set();
+      const py::object block = py::module_::import("builtins").attr("next")(blocks, py::none());
+      if (!block.is_none()) buffer += block.cast<std::string_view>();
+      return !block.is_none();
+    });
+    return read(lines);
+  });
+}
+
+py::bytes printing(const auto& print) {
+  std::string text;
+  {
+    py::gil_scoped_release released;
+    text = print();
+  }
+  return text;
+}
+
+void bind_learning(py::module_ module) {
+  py::class_<TrainingSet>(module, "TrainingSet")
+      .def(py::init([](py::handle blocks, py::handle name, size_t size) {
+        return reading(blocks, name, [&](Lines& lines) { return read_training_set(lines, size); });
+      }))
+      .def("__len__", [](const TrainingSet& set) { return set.signs.size(); });
+
+  py::class_<Learned>(module, "Learned")
+      .def_readonly("C", &Learned::C)
+      .def_readonly("converged", &Learned::converged)
+      .def_readonly("misclassified", &Learned::misclassified)
+      .def_readonly("support_vectors", &Learned::support_vectors)
+      .def_readonly("at_bound", &Learned::at_bound)
+      .def_readonly("dropped", &Learned::dropped)
+      .def_readonly("violation", &Learned::violation)
+      .def_readonly("loss", &Learned::loss)
+      .def_readonly("weight_norm", &Learned::weight_norm)
+      .def_readonly("longest_row", &Learned::longest_row)
+      .def_readonly("longest_support_vector", &Learned::longest_support_vector)
+      .def_readonly("xi_alpha", &Learned::xi_alpha)
+      .def_readonly("leave_one_out", &Learned::leave_one_out)
+      .def_readonly("held_out", &Learned::held_out);
+
+  module.def(
+      "learn",
+      [](const TrainingSet& set, py::handle name, double C, double cost_factor, bool bias, double tolerance,
+         int retraining, double rho, bool leave_one_out, int threads) {
+        Options options{{}, static_cast<Retraining>(retraining), rho, leave_one_out};
+        options.settings.C = C;
+        options.settings.cost_factor = cost_factor;
+        options.settings.bias = bias;
+        options.settings.tolerance = tolerance;
+        return naming(name, [&] { return learn(set, options, interruptible(threads)); });
+      },
+      "examples"_a, "name"_a, "C"_a, "cost_factor"_a, "bias"_a, "tolerance"_a, "retraining"_a, "rho"_a,
+      "leave_one_out"_a, "threads"_a);
+  module.def("print_model", [](const TrainingSet& set, const Learned& learned, int64_t d, double g, double s,
+                               double r, const std::string& u) {
+    return printing([&] { return print_model(set, learned.alphas, learned.b, {d, g, s, r, u}); });
+  });
+  module.def("print_alphas",
+             [](const Learned& learned) { return printing([&] { return print_alphas(learned.alphas); }); });
+}
+
+void bind_classifying(py::module_ module) {
+  py::class_<Model>(module, "Model")
+      .def(py::init([](py::handle blocks, py::handle name) { return reading(blocks, name, read_model); }))
+      .def_readonly("support_vectors", &Model::support_vectors)
+      .def("classify", [](const Model& model, py::handle blocks, py::handle name, bool both_classes) {
+        const Predictions predictions =
+            reading(blocks, name, [&](Lines& lines) { return classify(model, lines, both_classes); });
+        return std::pair(py::bytes(predictions.text), predictions.confusion);
+      });
+}
+
+void bind_matrices(py::module_ module) {
+  module.def("read_matrix", [](py::handle blocks, py::handle name) {
+    Matrix matrix = reading(blocks, name, read_matrix);
+    return py::make_tuple(to_arrays(std::move(matrix.features)), to_array(std::move(matrix.label_starts)),
+                          to_array(std::move(matrix.labels)), matrix.has_header);
+  });
+  module.def("print_matrix_rows", [](const RowArrays& features, const RowArrays& labels, int32_t begin,
+                                     int32_t end, int first_id) {
+    return printing(
+        [&] { return print_matrix_rows(as_view(features), as_view(labels), begin, end, first_id); });
+  });
+}
+
+}  // namespace
+
+void bind_svmlight(py::module_ module) {
+  py::class_<Confusion>(module, "Confusion")
+      .def_readonly("true_positives", &Confusion::true_positives)
+      .def_readonly("false_negatives", &Confusion::false_negatives)
+      .def_readonly("true_negatives", &Confusion::true_negatives)
+      .def_readonly("false_positives", &Confusion::false_positives);
+  bind_learning(module);
+  bind_classifying(module);
+  bind_matrices(module);
+}
+
+}  // namespace gofast

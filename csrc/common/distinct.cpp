@@ -1,0 +1,76 @@
+#include "common/distinct.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <string_view>
+#include <tuple>
+
+namespace gofast {
+namespace {
+
+template <class T>
+std::span<const T> of_row(std::span<const T> entries, const SparseView& matrix, int32_t row) {
+  return entries.subspan(matrix.starts[row], matrix.starts[row + 1] - matrix.starts[row]);
+}
+
+template <class T>
+std::string_view bytes(std::span<const T> entries) {
+  return {reinterpret_cast<const char*>(entries.data()), entries.size_bytes()};
+}
+
+// Tells nearly all rows apart, so that sorting seldom has to look at them.
+uint32_t fingerprint(std::span<const int32_t> columns, std::span<const float> values) {
+  uint32_t sum = 0;
+  for (size_t i = 0; i < columns.size(); i++) {
+    sum += (std::bit_cast<uint32_t>(values[i]) + columns[i]) *
+           (2 * static_cast<uint32_t>(columns[i]) + 0x9E3779B1);
+  }
+  return sum;
+}
+
+Sparse taken(const SparseView& matrix, std::span<const int32_t> rows) {
+  Sparse copy;
+  copy.width = matrix.width;
+  copy.columns.reserve(matrix.columns.size());
+  copy.values.reserve(matrix.values.size());
+  for (const int32_t row : rows) {
+    const auto columns = of_row(matrix.columns, matrix, row);
+    const auto values = of_row(matrix.values, matrix, row);
+    copy.columns.insert(copy.columns.end(), columns.begin(), columns.end());
+    copy.values.insert(copy.values.end(), values.begin(), values.end());
+    copy.end_row();
+  }
+  return copy;
+}
+
+}  // namespace
+
+Distinct distinct_rows(SparseView features, SparseView labels) {
+  struct Keyed {
+    uint32_t key;
+    int32_t row;
+  };
+  const auto content = [&](int32_t row) {
+    return std::tuple(bytes(of_row(features.columns, features, row)),
+                      bytes(of_row(features.values, features, row)),
+                      bytes(of_row(labels.columns, labels, row)));
+  };
+  const auto before = [&](Keyed a, Keyed b) {
+    return a.key != b.key ? a.key < b.key : content(a.row) < content(b.row);
+  };
+  std::vector<Keyed> order;
+  for (int32_t row = 0; row < features.rows(); row++) {
+    order.push_back(
+        {fingerprint(of_row(features.columns, features, row), of_row(features.values, features, row)), row});
+  }
+  std::sort(order.begin(), order.end(), before);
+
+  std::vector<int32_t> kept, places(order.size());
+  for (size_t i = 0; i < order.size(); i++) {
+    if (i == 0 || before(order[i - 1], order[i])) kept.push_back(order[i].row);
+    places[order[i].row] = static_cast<int32_t>(kept.size() - 1);
+  }
+  return {taken(features, kept), taken(labels, kept), std::move(places)};
+}
+
+}  // namespace gofast

@@ -1,0 +1,113 @@
+"""What the two commands share: SVM Light's way with options, and their exit statuses."""
+
+# ruff: noqa: PTH113, PTH119, PTH121, PTH123
+
+# ruff: noqa: PTH
+
+import os
+import sys
+
+from gofast.errors import GofastError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+
+class UsageError(GofastError):
+    """A command line that cannot be run."""
+
+
+class Options:
+    """A command line. Options come first, only the letter after the dash counts, and the last repeat wins."""
+
+    def __init__(self, words: list[str], letters: str, help_letters: str) -> None:
+        self._values: dict[str, str] = {}
+        self.help = False
+        while words and words[0].startswith("-") and not self.help:
+            flag, letter = words[0], words[0][1:2]
+            if flag == "--help" or (letter and letter in help_letters):
+                self.help = True
+            elif not letter or letter not in letters:
+                raise UsageError(f"unknown option {flag!r}")
+            elif len(words) == 1:
+                raise UsageError(f"{flag} needs a value")
+            elif flag[2:3].isdigit():
+                raise UsageError(f"a value is a separate word: write -{letter} {flag[2:]}")
+            else:
+                self._values[letter] = words[1]
+            words = words[2:]
+        self._files = words
+
+    def files(self, required: list[str], default: str) -> list[str]:
+        """The names of the required files, then that of the output."""
+        count = len(required)
+        if len(self._files) < count:
+            raise UsageError(f"expected {' and '.join(required)}")
+        files, surplus = [*self._files, default][: count + 1], self._files[count + 1 :]
+        if files[-1].startswith("-"):
+            raise UsageError(f"options come before the file names, but {files[-1]!r} follows them")
+        if surplus:
+            warn(f"ignored after the file names, as in SVM Light: {' '.join(surplus)!r}")
+        return files
+
+    def text(self, letter: str, default: str) -> str:
+        return self._values.get(letter, default)
+
+    def number(
+        self, letter: str, default: float, allowed: str = "a number", test: "Callable[[float], bool] | None" = None
+    ) -> float:
+        if letter not in self._values:
+            return default
+        try:
+            value = float(self._values[letter])
+        except ValueError:
+            value = float("nan")
+        if not abs(value) < 1e300 or (test and not test(value)):
+            raise UsageError(f"-{letter} must be {allowed}; got {self._values[letter]!r}")
+        return value
+
+    def integer(self, letter: str, default: int, least: int = 0, most: int = 2**31 - 1) -> int:
+        allowed = f"a whole number from {least} to {most}"
+        return int(self.number(letter, default, allowed, lambda value: least <= value <= most and value % 1 == 0))
+
+
+def warn(message: str) -> None:
+    print(f"{os.path.basename(sys.argv[0])}: {message}", file=sys.stderr)
+
+
+def blocks(path: str) -> "Iterator[bytes]":
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            yield block
+
+
+def refuse_overwriting(inputs: list[str], output: str) -> None:
+    if os.path.isfile(output) and any(os.path.samefile(name, output) for name in inputs):
+        raise UsageError(f"{output!r} is both an input and an output")
+
+
+def percent(part: int, whole: int) -> str:
+    return f"{100 * part / whole:.2f}%" if whole else "-nan%"
+
+
+def run(command: "Callable[[list[str]], None]", words: list[str] | None) -> int:
+    """Run a command and return its exit status: 2 for a bad command line, 1 for a bad file."""
+    try:
+        command(sys.argv[1:] if words is None else words)
+        sys.stdout.flush()
+    except UsageError as error:
+        warn(f"{error} (--help lists the options)")
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python's last flush would complain.
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (GofastError, MemoryError) as error:
+        warn("out of memory" if isinstance(error, MemoryError) else str(error))
+        return 1
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 1
+    return 0
