@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
@@ -9,19 +10,19 @@ import msgspec
 from gofast.errors import GofastWarning
 from gofast.reading import Source
 
-_PMID = re.compile(r"PMID: ?([0-9]+)", re.IGNORECASE)
 _ROWS_NAMED = 3
 
 
 class Annotation(msgspec.Struct, gc=False):
-    """A field that the format lacks is empty."""
+    """A field that the format lacks is empty. _columns.pyx relies on the order."""
 
     code: str
-    documents: tuple[str, ...]
+    documents: Sequence[str]
     evidence: str = ""  # GO's code, such as IDA; or an ECO id that has none.
     negated: bool = False
     taxon: str = ""  # NCBI's number.
-    gene: str = ""  # With its database: UniProtKB:P04637.
+    database: str = ""  # The gene's, unless its id includes that.
+    gene: str = ""
     symbol: str = ""
     gene_name: str = ""
     gene_type: str = ""
@@ -32,14 +33,6 @@ class Annotation(msgspec.Struct, gc=False):
 def is_negated(qualifier: str) -> bool:
     """Whether a qualifier, such as `NOT|enables` or `NOT enables`, holds the word NOT."""
     return "NOT" in re.split(r"[\W_]", qualifier.upper())
-
-
-class References(dict[str, tuple[str, ...]]):
-    """The PMIDs in a reference column, parsed once for each distinct cell."""
-
-    def __missing__(self, cell: str) -> tuple[str, ...]:
-        self[cell] = pmids = tuple(_PMID.findall(cell))
-        return pmids
 
 
 class BadRows:

@@ -1,45 +1,112 @@
 """The rows of GO's and NCBI's annotation files: fixed columns between tabs, and no quoting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
-from gofast.corpus.annotations.annotation import BadRows
+from gofast.corpus.annotations._columns import RowParser
+from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
+from gofast.corpus.annotations.eco import from_eco
+from gofast.corpus.annotations.filtering import RowFilter
+from gofast.corpus.annotations.species import taxon_in
 from gofast.reading import Source
 
 _GO_ID = re.compile(r"GO:[0-9]{7}")
+_Field = tuple[int | None, Callable[[str], object] | None]
+
+
+class Layout(NamedTuple):
+    """Where a format keeps each field of an Annotation, counting columns from 0."""
+
+    name: str
+    width: int  # The columns that every row must have.
+    code: int
+    references: int
+    evidence: int
+    qualifier: int
+    gene: int
+    taxon: int | None = None
+    database: int | str = ""  # Its column, or its name if there is only one.
+    symbol: int | None = None
+    gene_name: int | None = None
+    gene_type: int | None = None
+    pmids: re.Pattern[str] = re.compile(r"PMID: ?([0-9]+)", re.IGNORECASE)  # Finds them among the references.
 
 
 def first_rows(source: Source) -> list[list[str]]:
     """The cells of some opening rows, for telling the format."""
-    return [line.split("\t") for line in source.head.split("\n") if line.strip() and line[0] not in "!#"][:20]
+    rows = map(_cells, source.head.split("\n", 500)[:500])
+    return [cells for cells in rows if not _is_comment(cells)][:20]
 
 
-def has_go_ids(source: Source, column: int, width: int) -> bool:
+def fits(source: Source, layout: Layout) -> bool:
+    """Whether most of the opening rows have the layout's columns, with a GO id in the right one."""
     rows = first_rows(source)
-    return 2 * sum(len(cells) >= width and bool(_GO_ID.fullmatch(cells[column])) for cells in rows) > len(rows)
+    return 2 * sum(len(row) >= layout.width and bool(_GO_ID.fullmatch(row[layout.code])) for row in rows) > len(rows)
 
 
-def go_rows(source: Source, kind: str, width: int, code: int, evidence: int) -> Iterator[list[str]]:
-    """Yield the cells of each row that has `width` columns, a gene, and a GO id and evidence at those indices."""
+def read_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterator[Annotation]:
+    return chain.from_iterable(_blocks_of_rows(source, layout, wanted))
+
+
+def _blocks_of_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterator[list[Annotation]]:
     bad = BadRows(source)
-    codes: set[str] = set()
-    number = comments = 0
-    for number, line in enumerate(source.lines(), 1):
-        cells = line.split("\t")
-        if len(cells) >= width and cells[code] in codes and cells[evidence] and line[0] not in '\t "!#':
-            yield cells
-            continue
-        cells = [cell.strip().strip('"') for cell in cells]  # Spreadsheets quote cells and editors leave spaces.
-        if not any(cells) or cells[0].startswith(("!", "#")):
+    comments = 0
+
+    def mend(number: int, line: str) -> str | None:
+        nonlocal comments
+        cells = _cells(line)
+        if _is_comment(cells):
             comments += 1
-        elif len(cells) < width:
-            bad.add(number, f"expected {width} or more tab-separated columns of {kind}, found {len(cells)}")
-        elif not cells[0] or not cells[evidence]:
-            bad.add(number, f"column {evidence + 1 if cells[0] else 1} is empty")
-        elif not _GO_ID.fullmatch(cells[code].upper()):
-            bad.add(number, f"expected a GO id in column {code + 1}, found {cells[code][:40]!r}")
+        elif problem := _problem(cells, layout):
+            bad.add(number, problem)
         else:
-            cells[code] = cells[code].upper()
-            codes.add(cells[code])
-            yield cells
-    bad.report(number - comments, number)
+            cells[layout.code], cells[layout.evidence] = cells[layout.code].upper(), cells[layout.evidence].upper()
+            return "\t".join(cells)
+        return None
+
+    parser = RowParser(layout.width, _fields(layout, wanted.keep_genes), wanted.needs, mend)
+    yield from map(parser.parse, source.text_blocks())
+    for (taxon, evidence), count in parser.skipped().items():
+        wanted.count_dropped(taxon, evidence, count)
+    bad.report(parser.lines - comments, parser.lines)
+
+
+def _fields(layout: Layout, with_genes: bool) -> list[_Field]:
+    """The column of each of Annotation's fields, in order, and what makes its value from the text."""
+    fields: list[_Field] = [
+        (layout.code, None),
+        (layout.references, cache(layout.pmids.findall)),
+        (layout.evidence, cache(from_eco)),
+        (layout.qualifier, is_negated),
+        (layout.taxon, taxon_in),
+    ]
+    if with_genes:
+        database = layout.database
+        fields.append((database, None) if isinstance(database, int) else (None, lambda _: database))
+        fields += [(column, _bare) for column in (layout.gene, layout.symbol, layout.gene_name, layout.gene_type)]
+    return fields
+
+
+def _bare(cell: str) -> str:
+    return cell.strip(' "')  # Spreadsheets quote cells, and editors leave spaces.
+
+
+def _cells(line: str) -> list[str]:
+    return list(map(_bare, line.split("\t")))
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return not any(cells) or cells[0].startswith(("!", "#"))
+
+
+def _problem(cells: list[str], layout: Layout) -> str | None:
+    if len(cells) < layout.width:
+        return f"expected {layout.width} or more tab-separated columns of {layout.name}, found {len(cells)}"
+    if not cells[0] or not cells[layout.evidence]:
+        return f"column {layout.evidence + 1 if cells[0] else 1} is empty"
+    if not _GO_ID.fullmatch(cells[layout.code].upper()):
+        return f"expected a GO id in column {layout.code + 1}, found {cells[layout.code][:40]!r}"
+    return None

@@ -70,7 +70,7 @@ _NUMBERS = {
 
 def from_eco(identifier: str) -> str:
     """IDA for ECO:0000314 and for the finer ids under it. An id with no code is returned as it is."""
-    return _codes().get(identifier, identifier)
+    return _codes().get(identifier, identifier) if identifier.startswith("ECO:") else identifier
 
 
 @cache

@@ -3,33 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from gofast.corpus.annotations.annotation import Annotation, References, is_negated
-from gofast.corpus.annotations.columns import go_rows, has_go_ids
+from gofast.corpus.annotations.annotation import Annotation
+from gofast.corpus.annotations.columns import Layout, fits, read_rows
+from gofast.corpus.annotations.filtering import RowFilter
 from gofast.reading import Source
 
-_HEADER = re.compile(r"^!\s*gaf-version", re.MULTILINE)
-_WIDTH = 15  # The last two of the 17 columns are optional, and some writers leave them off.
+_HEADER = re.compile(r'^"?!\s*gaf-version', re.MULTILINE)
+_LAYOUT = Layout(
+    "GAF",
+    width=15,  # Some writers leave off the last two of the 17, which are optional.
+    database=0,
+    gene=1,
+    symbol=2,
+    qualifier=3,
+    code=4,
+    references=5,
+    evidence=6,
+    gene_name=9,
+    gene_type=11,
+    taxon=12,
+)
 
 
 def recognises(source: Source) -> bool:
-    return _HEADER.search(source.head) is not None or has_go_ids(source, 4, _WIDTH)
+    return _HEADER.search(source.head) is not None or fits(source, _LAYOUT)
 
 
-def read(source: Source) -> Iterator[Annotation]:
-    references = References()
-    organisms = taxon = ""
-    for cells in go_rows(source, "GAF", _WIDTH, code=4, evidence=6):
-        if cells[12] != organisms:
-            organisms = cells[12]
-            taxon = organisms.partition("|")[0].rpartition(":")[2]  # A second one is the organism interacted with.
-        yield Annotation(
-            cells[4],
-            references[cells[5]],
-            cells[6],
-            is_negated(cells[3]),
-            taxon,
-            f"{cells[0]}:{cells[1]}",
-            cells[2],
-            cells[9],
-            cells[11],
-        )
+def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
+    return read_rows(source, _LAYOUT, wanted)

@@ -18,9 +18,10 @@ class Gene(msgspec.Struct):
 
 def gene_of(row: Annotation, genes: dict[str, Gene]) -> Gene:
     """The row's entry in `genes`, made if it is new, and completed with what the row knows."""
-    gene = genes.get(row.gene)
+    identifier = f"{row.database}:{row.gene}" if row.database else row.gene
+    gene = genes.get(identifier)
     if gene is None:
-        gene = genes[row.gene] = Gene(row.gene)
+        gene = genes[identifier] = Gene(identifier)
     gene.symbol = gene.symbol or row.symbol
     gene.taxon = gene.taxon or row.taxon
     gene.name = gene.name or row.gene_name

@@ -3,26 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from gofast.corpus.annotations.annotation import Annotation, References, is_negated
-from gofast.corpus.annotations.columns import first_rows, go_rows, has_go_ids
-from gofast.corpus.annotations.eco import from_eco
+from gofast.corpus.annotations.annotation import Annotation
+from gofast.corpus.annotations.columns import Layout, first_rows, fits, read_rows
+from gofast.corpus.annotations.filtering import RowFilter
 from gofast.reading import Source
 
-_HEADER = re.compile(r"^!\s*gpad?-version", re.MULTILINE)
-_WIDTH = 10  # Of 12.
+_HEADER = re.compile(r'^"?!\s*gpad?-version', re.MULTILINE)
+_VERSION_1 = Layout("GPAD", width=10, database=0, gene=1, qualifier=2, code=3, references=4, evidence=5)
+_VERSION_2 = Layout("GPAD", width=10, gene=0, qualifier=1, code=3, references=4, evidence=5)
 
 
 def recognises(source: Source) -> bool:
     return _HEADER.search(source.head) is not None or (
-        has_go_ids(source, 3, _WIDTH) and any("ECO:" in "".join(cells[5:6]) for cells in first_rows(source))
+        fits(source, _VERSION_1) and any("ECO:" in "".join(cells[5:6]) for cells in first_rows(source))
     )
 
 
-def read(source: Source) -> Iterator[Annotation]:
-    references = References()
-    for cells in go_rows(source, "GPAD", _WIDTH, code=3, evidence=5):
-        if ":" in cells[0]:  # Version 2, whatever the header says.
-            gene, qualifier = cells[0], cells[1]
-        else:
-            gene, qualifier = f"{cells[0]}:{cells[1]}", cells[2]
-        yield Annotation(cells[3], references[cells[4]], from_eco(cells[5]), is_negated(qualifier), gene=gene)
+def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
+    if wanted.taxa:
+        raise source.error(None, "GPAD does not give a gene's species: leave out the species filter, or use the GAF")
+    is_version_2 = any(":" in cells[0] for cells in first_rows(source))  # Headers are often missing or misspelt.
+    return read_rows(source, _VERSION_2 if is_version_2 else _VERSION_1, wanted)

@@ -1,6 +1,7 @@
 """The species for which GO publishes annotations, by the names that people use."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from gofast.errors import InputError
@@ -43,6 +44,14 @@ def find_species(name: str) -> Species | None:
     """By a common or Latin name, a UniProt mnemonic, or a taxon."""
     key = as_taxon(name) or " ".join(name.lower().replace("_", " ").split())
     return next((s for s in SPECIES if key in (s.mnemonic.lower(), *s.names, *s.taxa)), None)
+
+
+@lru_cache(maxsize=1024)
+def taxon_in(cell: str) -> str:
+    """The taxon in a file's cell. A second one, after a bar, is the organism that the first interacts with."""
+    first = cell.partition("|")[0].strip()
+    species = find_species(first)
+    return as_taxon(first) or (species.taxa[0] if species else first)
 
 
 def taxa_of(name: str) -> tuple[str, ...]:

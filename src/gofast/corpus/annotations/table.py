@@ -6,7 +6,8 @@ from itertools import chain, islice
 
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.eco import from_eco
-from gofast.corpus.annotations.species import as_taxon, find_species
+from gofast.corpus.annotations.filtering import RowFilter
+from gofast.corpus.annotations.species import taxon_in
 from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 
@@ -36,16 +37,20 @@ _VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
 _VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)
 _UNDECIDED = ("", "undecided")
 _GUARD = re.compile(r"^'(?=[-=+@'])")  # What keeps a cell of gofast's own tables from being a formula.
-_EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")
+_EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")  # Other tables keep a sentence in a column of that name.
 
 
 def recognises(source: Source) -> bool:
     return not source.xml_root and not source.head.lstrip().startswith(("{", "[", "!", "format-version:"))
 
 
-def read(source: Source) -> Iterator[Annotation]:
+def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
     table = find_table(source, _COLUMNS, required=["document", "code"])
-    return _named_columns(source, table) if table else _two_columns(source)
+    for row in _named_columns(source, table) if table else _two_columns(source):
+        if wanted.needs(row.taxon, row.evidence):
+            yield row
+        else:
+            wanted.count_dropped(row.taxon, row.evidence)
 
 
 def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
@@ -64,10 +69,11 @@ def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
         if accepted is None and _VERDICTS.get(assigned.lower()) is False:
             continue
         documents, negated, evidence = documents_in(document), is_negated(qualifier), evidence.upper()
-        evidence = from_eco(evidence) if _EVIDENCE.fullmatch(evidence) else ""  # Others mean a sentence by the word.
-        gene = f"{database}:{gene}" if database and gene else gene or symbol
+        evidence = from_eco(evidence) if accepted is None and _EVIDENCE.fullmatch(evidence) else ""
         for code in _codes_in(codes):
-            yield Annotation(code, documents, evidence, negated, taxon_in(taxon), gene, symbol, accepted=accepted)
+            yield Annotation(
+                code, documents, evidence, negated, taxon_in(taxon), database, gene or symbol, symbol, accepted=accepted
+            )
     bad.report(n_rows, last_line=-1)  # The table has made sure that its last row is whole.
 
 
@@ -105,13 +111,6 @@ def documents_in(cell: str) -> tuple[str, ...]:
         return (pmid,)
     pmids = tuple(filter(None, map(as_pmid, re.split(r"[|;,]", cell))))
     return pmids if len(pmids) > 1 or ("PMID:" in cell and pmids) else (clean_id(_GUARD.sub("", cell)),)
-
-
-def taxon_in(cell: str) -> str:
-    if not cell or (taxon := as_taxon(cell.partition("|")[0])):
-        return (cell and taxon) or ""
-    species = find_species(cell)
-    return species.taxa[0] if species else cell
 
 
 def _codes_in(cell: str) -> list[str]:

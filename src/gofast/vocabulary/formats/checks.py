@@ -1,11 +1,10 @@
 """What every reader does with its terms before they are a vocabulary."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from gofast.reading import Source
-from gofast.vocabulary import go
 from gofast.vocabulary.hierarchy import placed_by_roots
 from gofast.vocabulary.term import Synonym, Term
 
@@ -43,30 +42,19 @@ def require_parents(source: Source, terms: Sequence[Term]) -> None:
 def as_ontology(source: Source, terms: list[Term], ontology: str) -> list[Term]:
     """Finish an OBO ontology's terms: leave out what it imports from others, and place the rest in hierarchies."""
     terms = without_repeats(terms)
-    prefixes = _prefixes(term.code for term in terms)
-    prefixes = {prefix for prefix in prefixes if prefix.casefold() == ontology.casefold()} or prefixes
-    foreign = _prefixes({parent for term in terms for parent in term.parents} | {t.code for t in terms}) - prefixes
-    if foreign:
+    codes = {term.code for term in terms}
+    dangling = {parent for term in terms for parent in term.parents} - codes
+    present = set(map(_prefix, codes))
+    own = {prefix for prefix in present if prefix.casefold() == ontology.casefold()} or present
+    if dangling or own != present:
         terms = [
-            replace(term, parents=tuple(parent for parent in term.parents if _prefix(parent) in prefixes))
+            replace(term, parents=tuple(parent for parent in term.parents if _prefix(parent) in own))
             for term in terms
-            if _prefix(term.code) in prefixes
+            if _prefix(term.code) in own
         ]
-    require_parents(source, terms)
+        require_parents(source, terms)
     return terms if any(term.hierarchies for term in terms) else placed_by_roots(terms)
 
 
-def aspect_of(namespace: str) -> tuple[str, ...]:
-    """A term's hierarchies, as far as its OBO namespace gives them."""
-    return _ASPECTS.get(namespace, ())
-
-
-_ASPECTS = {name: (name,) for name in go.ASPECTS}
-
-
 def _prefix(code: str) -> str:
-    return code.partition(":")[0] if ":" in code else ""
-
-
-def _prefixes(codes: Iterable[str]) -> set[str]:
-    return set(map(_prefix, codes))
+    return code[: max(code.find(":"), 0)]

@@ -6,7 +6,8 @@ from collections import defaultdict
 import msgspec
 
 from gofast.reading import Source, decode_json
-from gofast.vocabulary.formats.checks import as_ontology, aspect_of
+from gofast.vocabulary.formats.checks import as_ontology
+from gofast.vocabulary.go import ASPECTS
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.term import Scope, Synonym, Term
 
@@ -84,7 +85,7 @@ def _term(node: _Node, parents: tuple[str, ...]) -> Term:
         node.lbl,
         synonyms=tuple(Synonym(s.val, _SCOPES.get(_local_name(s.pred), "RELATED")) for s in node.meta.synonyms),
         parents=parents,
-        hierarchies=aspect_of("".join(values["hasOBONamespace"])),
+        hierarchies=tuple(name for name in values["hasOBONamespace"] if name in ASPECTS),
         subsets=tuple(map(_local_name, node.meta.subsets)),
         alternative_ids=tuple(map(short_id, values["hasAlternativeId"])),
         obsolete=node.meta.deprecated,
