@@ -8,7 +8,7 @@ namespace {
 
 // A feature is dense if at least one target in this many weighs it. Adding a list's entry costs about as much
 // as adding this many dense weights.
-constexpr int64_t kDenseShare = 6;
+constexpr int64_t kDenseShare = 8;
 
 std::vector<int64_t> count_columns(SparseView matrix) {
   std::vector<int64_t> counts(matrix.width);

@@ -34,12 +34,20 @@ uint64_t reaches(Floats a, Floats b) {
 }
 
 void score_tile(const float* tile, const float* base, const DenseEntry* entries, const size_t* starts,
-                size_t documents, float* scores, size_t stride) {
+                size_t documents, float* scores, size_t stride, const float* next_tile, size_t ahead) {
+  size_t fetched = 0;
   for (size_t document = 0; document < documents; document++) {
+    for (size_t line = 0; line < kTile && document + 4 < documents; line += kLine) {
+      __builtin_prefetch(scores + (document + 4) * stride + line, 1);
+    }
     Floats sums[kVectors];
 #pragma GCC unroll 32
     for (size_t v = 0; v < kVectors; v++) sums[v] = load(base + v * kLanes);
     for (size_t i = starts[document]; i < starts[document + 1]; i++) {
+      if (fetched < ahead) {
+        __builtin_prefetch(next_tile + fetched, 0, 2);
+        fetched += kLine;
+      }
       const float* weights = tile + entries[i].slot * kTile;
 #pragma GCC unroll 32
       for (size_t v = 0; v < kVectors; v++) sums[v] += entries[i].value * load(weights + v * kLanes);

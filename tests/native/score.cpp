@@ -68,7 +68,7 @@ bool agrees(int n_targets) {
 int main() {
   for (const auto& isa : supported_isas()) {
     setenv("GOFAST_ISA", isa.c_str(), 1);
-    for (const int n_targets : {1, 63, 64, 65, 129, 500}) {
+    for (const int n_targets : {1, 63, 64, 65, 129, 4200}) {
       if (agrees(n_targets)) continue;
       std::printf("wrong scores for %d targets with %s\n", n_targets, isa.c_str());
       return 1;

@@ -36,11 +36,11 @@ def listed(rows):
 
 
 @pytest.mark.parametrize("isa", supported_isas())
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(
     seed=st.integers(0, 999),
     n_documents=st.sampled_from([0, 1, 5, 40]),
-    n_targets=st.sampled_from([0, 1, 9, 63, 64, 65, 129, 400]),
+    n_targets=st.sampled_from([0, 1, 9, 63, 64, 65, 129, 400, 4200]),
     k=st.sampled_from([0, 1, 10, 64, 100, 10**12]),
     biased=st.booleans(),
     cut=st.booleans(),
