@@ -5,6 +5,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -23,12 +24,19 @@ std::span<const T> as_span(const Array<T>& array) {
   return {array.data(), static_cast<size_t>(array.size())};
 }
 
+// The owner of an array's memory. A capsule would not do: numpy lets an array's flags be set, as scipy's
+// indexing does, only if its owner offers a writable buffer.
+struct Memory {
+  std::shared_ptr<void> vector;
+  void* data;
+  size_t bytes;
+};
+
 // An array that takes over the vector's memory.
 template <class T>
 Array<T> to_array(std::vector<T>&& values) {
-  auto* kept = new std::vector<T>(std::move(values));
-  py::capsule owner(kept, [](void* held) { delete static_cast<std::vector<T>*>(held); });
-  return Array<T>(kept->size(), kept->data(), owner);
+  const auto kept = std::make_shared<std::vector<T>>(std::move(values));
+  return Array<T>(kept->size(), kept->data(), py::cast(Memory{kept, kept->data(), kept->size() * sizeof(T)}));
 }
 
 // The fields of a gofast.sparse.Rows, which has checked them. It keeps them alive.

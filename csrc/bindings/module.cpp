@@ -13,6 +13,9 @@ void bind_svmlight(py::module_ module);
 void bind_text(py::module_ module);
 
 PYBIND11_MODULE(_core, module) {
+  py::class_<Memory>(module, "_Memory", py::buffer_protocol()).def_buffer([](const Memory& memory) {
+    return py::buffer_info(static_cast<uint8_t*>(memory.data), memory.bytes);
+  });
   module.def("supported_isas", &supported_isas);
   module.def("distinct_rows", [](const RowArrays& features, const RowArrays& labels) {
     Distinct distinct;

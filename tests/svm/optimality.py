@@ -22,6 +22,7 @@ def assert_optimal(X, Y, solved, C=None, cost_factor=1.0, bias=True, tol=1e-3, c
     X, Y = sparse.csr_array(X).astype(np.float32).astype(float), sparse.csc_array(Y)
     costs = np.ones(X.shape[0]) if costs is None else costs
     C = C or default_c(X[costs > 0])
+    longest = np.sqrt(X.power(2).sum(axis=1).max()) or 1
     all_alphas, all_weights = solved.alphas.to_scipy().astype(float), solved.models.rows.to_scipy().astype(float)
     assert solved.converged.all()
     for first in range(0, Y.shape[1], 256):
@@ -36,8 +37,8 @@ def assert_optimal(X, Y, solved, C=None, cost_factor=1.0, bias=True, tol=1e-3, c
         assert ((alphas >= 0) & (alphas <= caps * (1 + 1e-6))).all()
         assert (gradients <= tol + rounding)[alphas > 0].all()
         assert (gradients >= -tol - rounding)[alphas < caps * (1 - 1e-6)].all()
-        sizes = abs(X).T @ alphas  # The alphas are float32 too, and their terms can cancel.
-        assert (abs(X.T @ (alphas * signs) - weights) <= 1e-4 * (sizes + sizes.max(axis=0))).all()
+        terms = abs(X).T @ alphas  # The alphas are float32 too, and their terms can cancel.
+        assert (abs(X.T @ (alphas * signs) - weights) <= 1e-5 * terms + 0.1 * tol / longest).all()
         if bias:
             assert (abs((alphas * signs).sum(axis=0)) <= 5 * tol * C + 1e-7 * alphas.sum(axis=0)).all()
         else:
@@ -46,4 +47,4 @@ def assert_optimal(X, Y, solved, C=None, cost_factor=1.0, bias=True, tol=1e-3, c
 
 def libsvm_scores(X, y, C=None, weights=None):
     X = X.astype(np.float32).astype(float)
-    return SVC(kernel="linear", C=C or default_c(X), tol=1e-7).fit(X, y, sample_weight=weights).decision_function(X)
+    return SVC(kernel="linear", C=C or default_c(X), tol=1e-6).fit(X, y, sample_weight=weights).decision_function(X)

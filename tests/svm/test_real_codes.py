@@ -24,9 +24,9 @@ def test_every_code_meets_the_optimality_conditions(seventies):
     assert_optimal(X, Y, solve(X, Y, threads=None))
 
 
-@pytest.mark.parametrize("rank", [0, 20, 300, 4000, -1])
+@pytest.mark.parametrize("rank", [0, 20, 1000, 4000, -1])
 def test_scores_agree_with_libsvm_from_the_commonest_code_to_the_rarest(seventies, rank):
     X, Y = seventies
-    rows = slice(4000 if rank == 0 else None)  # LIBSVM needs a minute for the commonest code on all rows.
+    rows = slice(3000 if 0 <= rank <= 20 else None)  # On all rows LIBSVM needs a minute for a common code.
     X, y = X[rows], Y[:, [rank]].toarray().ravel()[rows]
     assert abs(gofast.train_svms(X, y).decision_function(X)[:, 0] - libsvm_scores(X, y)).max() < 0.005
