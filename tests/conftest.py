@@ -28,6 +28,7 @@ def shared():
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GOFAST_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GOFAST_OFFLINE", "1")  # A test with a mock on loopback unsets it.
         yield
 
 

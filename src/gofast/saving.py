@@ -1,11 +1,14 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all.
+
+The SVM Light commands use this, and importing pathlib would add half to their run.
+"""
+# ruff: noqa: PTH100, PTH101, PTH105, PTH108, PTH110, PTH112, PTH113, PTH116, PTH118, PTH123
 
 import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 
 from gofast.errors import InputError
 
@@ -17,25 +20,27 @@ def replacing(path: str | os.PathLike[str] | None) -> Iterator[io.BufferedIOBase
         with open(sys.stdout.fileno(), "wb", closefd=False) as file:
             yield file
         return
-    if Path(path).exists() and not Path(path).is_file():  # A device or a pipe must not be renamed over.
-        with Path(path).open("wb") as file:
+    if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe must not be renamed over.
+        with open(path, "wb") as file:
             yield file
         return
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    if not os.path.isdir(folder):
         raise InputError.at(path, None, "its folder does not exist")
-    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
+    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.partial")
     try:
-        with temporary.open("xb") as file:
-            if target.exists():
-                temporary.chmod(target.stat().st_mode)
+        with open(temporary, "xb") as file:
+            if os.path.exists(target):
+                os.chmod(temporary, os.stat(target).st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        os.replace(temporary, target)
     except OSError as error:
-        if error.filename in (None, str(temporary)):
+        if error.filename in (None, temporary):
             error.filename = os.fspath(path)
         raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
