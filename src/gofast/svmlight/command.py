@@ -2,8 +2,6 @@
 
 # ruff: noqa: PTH113, PTH119, PTH121, PTH123
 
-# ruff: noqa: PTH
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """`gofast-svm-learn`."""
 
-# ruff: noqa: PTH
-
 import os
 from time import process_time
 

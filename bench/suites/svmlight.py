@@ -1,0 +1,79 @@
+"""In place of SVM Light.
+
+Whole processes, from start-up to the written file, with default options. The files hold the 1970s set in `atc` weights:
+11,853 rows to learn from and 2,979 to classify. The rare code is the median one; the common code is the commonest.
+"""
+
+import compileall
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from bench import Table, data, measure_command, svm_light
+from bench.workloads import load
+
+
+def example_file(name, workload, code, rows=slice(None)):
+    def write(path):
+        X, Y = load(workload)
+        with path.open("w") as file:
+            for row, label in zip(X[rows], Y[:, [code]].toarray().ravel()[rows], strict=True):
+                pairs = (f"{j + 1}:{x:.8g}" for j, x in zip(row.indices.tolist(), row.data.tolist(), strict=True))
+                print("+1" if label else "-1", *pairs, file=file)
+
+    return data.made(f"svmlight/{name}", write)
+
+
+def ours(program, *words):
+    """What the installed script does."""
+    return [sys.executable, "-c", f"import sys; from gofast.svmlight.{program} import main; sys.exit(main())", *words]
+
+
+def theirs(program, *words):
+    return [svm_light() / f"svm_{program}", *words]
+
+
+def accuracy(examples, predictions):
+    signs = np.array([float(line.split(maxsplit=1)[0]) for line in examples.read_text().splitlines()])
+    return float(np.mean((np.loadtxt(predictions) > 0) == (signs > 0)))
+
+
+def compare(subject, training, tests, folder, target=None):
+    """A table for learning, then one for classifying each of `tests`, {title: file}."""
+    sides = {"gofast": ours, "SVM Light": theirs}
+    timing = {"repeats": 15, "seconds": 1.0}
+    learning = {name: measure_command(side("learn", training, folder / name), **timing) for name, side in sides.items()}
+    for number, (title, test) in enumerate(tests.items()):
+        classifying = {
+            name: measure_command(side("classify", test, folder / name, folder / f"{name}.out"), **timing)
+            for name, side in sides.items()
+        }
+        difference = np.abs(np.subtract(*(np.loadtxt(folder / f"{name}.out") for name in sides))).max()
+        figures = {name: {"Accuracy": accuracy(test, folder / f"{name}.out")} for name in sides}
+        figures["gofast"]["Largest score difference"] = f"{difference:.4f}"
+        for heading, taken in [(f"svm_learn, {subject}", learning), (f"svm_classify, {title}", classifying)][number:]:
+            table = Table(heading, chart=target is not None and number == 0)
+            table.add("gofast", taken["gofast"], figures=figures["gofast"])
+            table.add_peer("SVM Light", taken["SVM Light"], figures=figures["SVM Light"], target=target)
+            if subject == "100 rows":
+                table.add("Python's start-up alone", measure_command([sys.executable, "-c", "pass"], **timing))
+            yield table
+
+
+def run():
+    import gofast
+
+    compileall.compile_dir(Path(gofast.__file__).parent, quiet=2)  # As an installation does.
+    median = load("train").Y.shape[1] // 2
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for kind, code in (("rare", median), ("common", 0)):
+            training, test = (example_file(f"{kind}.{part}", part, code) for part in ("train", "test"))
+            tests = {f"a {kind} code": test, f"a {kind} code, 11,853 rows": training}
+            yield from compare(f"a {kind} code", training, tests, folder, target=5)
+        small = example_file("small", "train", 0, slice(100))
+        yield from compare("100 rows", small, {"100 rows": small}, folder)
+        dense = [example_file(f"dense.{start}", "embeddings", 0, slice(start, start + 2000)) for start in (0, 2000)]
+        yield from compare("2,000 dense rows of 384", dense[0], {"2,000 dense rows of 384": dense[1]}, folder)
