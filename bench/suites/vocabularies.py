@@ -5,7 +5,7 @@ annotations that pass its filters into each paper's labels; the peers keep every
 """
 
 import gzip
-import os
+from pathlib import Path
 
 from bench import Environment, Table, data, measure, shared
 
@@ -14,9 +14,7 @@ ONTOLOGY_PEERS = Environment("ontologies", ("biopython", "fastobo", "obonet", "p
 
 def unpacked(name):
     return str(
-        data.made(
-            os.path.basename(name), lambda path: path.write_bytes(gzip.decompress(shared(f"{name}.gz").read_bytes()))
-        )
+        data.made(Path(name).name, lambda path: path.write_bytes(gzip.decompress(shared(f"{name}.gz").read_bytes())))
     )
 
 
@@ -68,7 +66,7 @@ def biopython_gaf(clock, path, evidence):
     wanted = set(evidence)
     for _ in clock:
         labels = {}
-        with open(path, encoding="utf-8") as file:
+        with Path(path).open(encoding="utf-8") as file:
             for row in gafiterator(file):
                 if row["Evidence"] in wanted and "NOT" not in row["Qualifier"]:
                     for reference in row["DB:Reference"]:

@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -19,6 +20,8 @@ from gofast.vocabulary.term import Term
 # What became of a label. The first four lead to a live code.
 Fate = Literal["current", "named", "merged", "replaced", "split", "obsolete", "unknown"]
 
+_WORTH_CACHING = 500_000  # Bytes.
+
 
 class Vocabulary(Mapping[str, Term]):
     """Terms by code, obsolete ones included. It never changes, so each index is built on first use."""
@@ -29,10 +32,28 @@ class Vocabulary(Mapping[str, Term]):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Vocabulary:
-        """Read OBO, OBO Graph JSON, MeSH XML, SKOS or a table, recognised by its content. Raises InputError."""
-        from gofast.vocabulary.formats import read_terms
+        """Read OBO, OBO Graph JSON, MeSH XML, SKOS or a table, recognised by its content. Raises InputError.
 
-        return cls(*read_terms(path))
+        A large file is parsed once, and then found in the cache by its content.
+        """
+
+        def parse() -> Vocabulary:
+            from gofast.vocabulary.formats import read_terms
+
+            return cls(*read_terms(path))
+
+        if not Path(path).is_file() or Path(path).stat().st_size < _WORTH_CACHING:
+            return parse()
+        from gofast.derived import derived
+
+        return derived(
+            path,
+            "terms",
+            ["vocabulary", "reading"],
+            parse,
+            lambda vocabulary: {"terms": vocabulary.to_bytes()},
+            lambda archive: cls.from_bytes(archive.array("terms").data),
+        )
 
     @classmethod
     def from_codes(cls, codes: Iterable[str]) -> Vocabulary:

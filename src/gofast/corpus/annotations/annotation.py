@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -33,6 +33,12 @@ class Annotation(msgspec.Struct, gc=False):
 def is_negated(qualifier: str) -> bool:
     """Whether a qualifier, such as `NOT|enables` or `NOT enables`, holds the word NOT."""
     return "NOT" in re.split(r"[\W_]", qualifier.upper())
+
+
+def listed(names: Iterable[str | int] | str | int) -> list[str]:
+    """A filter's names, which may come alone, in a list, or with commas between."""
+    names = [names] if isinstance(names, str | int) else names
+    return [part.strip() for name in names for part in str(name).split(",") if part.strip()]
 
 
 class BadRows:

@@ -1,6 +1,9 @@
 """What annotation files say of a gene."""
 
+from collections.abc import Iterable
+
 import msgspec
+from msgspec.structs import replace
 
 from gofast.corpus.annotations.annotation import Annotation
 
@@ -27,3 +30,21 @@ def gene_of(row: Annotation, genes: dict[str, Gene]) -> Gene:
     gene.name = gene.name or row.gene_name
     gene.type = gene.type or row.gene_type
     return gene
+
+
+def with_annotations(linked: Iterable[Gene], annotated: Iterable[Gene]) -> list[Gene]:
+    """Give each linked gene what is known of the annotated one with its id, bare accession or symbol.
+
+    A name that several annotated genes share, as a symbol does across species, finds none.
+    """
+    by_name: dict[str, list[Gene]] = {}
+    for gene in annotated:
+        for name in {gene.id, gene.id.partition(":")[2], gene.symbol} - {""}:
+            by_name.setdefault(name, []).append(gene)
+    joined: dict[str, Gene] = {}
+    for gene in linked:
+        candidates = by_name.get(gene.id) or by_name.get(gene.symbol, [])
+        found = [other for other in candidates if not gene.taxon or other.taxon in ("", gene.taxon)]
+        known = replace(found[0], taxon=found[0].taxon or gene.taxon) if len(found) == 1 else gene
+        joined.setdefault(known.id, replace(known, papers={})).papers.update(gene.papers)
+    return list(joined.values())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from gofast.corpus.annotations import gaf, gene2go, gpad, table
-from gofast.corpus.annotations.annotation import Annotation
+from gofast.corpus.annotations.annotation import Annotation, listed
 from gofast.corpus.annotations.evidence import DEFAULT_EVIDENCE, NOTHING_KNOWN, evidence_codes
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.genes import Gene, gene_of
@@ -45,8 +45,8 @@ def read_annotations(
     `species` are names or NCBI taxa (all by default), and `evidence` codes, groups or "all"; a row that states neither
     passes. A NOT row is never a label. With `keep_genes`, `.genes` holds each gene's papers and codes.
     """
-    taxa = frozenset(taxon for name in _listed(species) for taxon in taxa_of(name))
-    allowed = evidence_codes(_listed(evidence) or DEFAULT_EVIDENCE)
+    taxa = taxa_of(species)
+    allowed = evidence_codes(listed(evidence) or DEFAULT_EVIDENCE)
     annotations = Annotations()
     labels: _Labels = defaultdict(dict)
     for path in list_files(paths):
@@ -58,11 +58,6 @@ def read_annotations(
     annotations.amends_documents &= bool(annotations.decisions)
     annotations.labels = {document: list(codes) for document, codes in labels.items()}
     return annotations
-
-
-def _listed(names: Iterable[str | int] | str | int) -> list[str]:
-    names = [names] if isinstance(names, str | int) else names
-    return [part.strip() for name in names for part in str(name).split(",") if part.strip()]
 
 
 def _rows(source: Source, wanted: RowFilter) -> Iterable[Annotation]:

@@ -15,9 +15,12 @@ DOCUMENT_HEADERS = (
     *("document", "document id", "doc id", "pmid", "pmids", "pubmed id", "pubmed", "reference", "db reference"),
     *("paper", "article", "doc"),
 )
-GENE_HEADERS = ("gene product id", "db object id", "gene id", "gene", "gene product", "protein", "uniprot")
-SYMBOL_HEADERS = ("symbol", "gene symbol", "db object symbol", "gene name")
-TAXON_HEADERS = ("taxon", "taxon id", "tax id", "species", "organism")
+GENE_COLUMNS = {
+    "taxon": ("taxon", "taxon id", "tax id", "species", "organism"),
+    "database": ("gene product db", "db"),
+    "gene": ("gene product id", "db object id", "gene id", "gene", "genes", "gene product", "protein", "uniprot"),
+    "symbol": ("symbol", "gene symbol", "db object symbol", "gene name"),
+}
 _COLUMNS = {
     "document": (*DOCUMENT_HEADERS, "id"),
     "code": (
@@ -28,10 +31,7 @@ _COLUMNS = {
     "assigned": ("assigned",),  # In gofast's own suggestions.
     "evidence": ("go evidence code", "evidence code", "evidence", "eco id"),
     "qualifier": ("qualifier", "relation", "negation"),
-    "taxon": TAXON_HEADERS,
-    "database": ("gene product db", "db"),
-    "gene": GENE_HEADERS,
-    "symbol": SYMBOL_HEADERS,
+    **GENE_COLUMNS,
 }
 _VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
 _VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)

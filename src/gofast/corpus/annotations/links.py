@@ -1,0 +1,67 @@
+"""Tables that link genes to papers: two columns of anyone's making, or NCBI's gene2pubmed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from gofast.corpus.annotations.annotation import Annotation, BadRows
+from gofast.corpus.annotations.genes import Gene, gene_of
+from gofast.corpus.annotations.species import taxa_of, taxon_in
+from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, documents_in
+from gofast.reading import PathName, Source, as_pmid, find_table, list_files, open_source, table_rows
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}-\d\d?|\d{{4}}-\d\d-\d\d(?: .*)?", re.IGNORECASE)
+
+
+def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()) -> dict[str, Gene]:
+    """The genes by id, each with its papers. Raises InputError."""
+    taxa = taxa_of(species)
+    genes: dict[str, Gene] = {}
+    for path in list_files(paths):
+        with open_source(path) as source:
+            bad = BadRows(source)
+            n_rows = line = 0
+            for line, row in _rows(source):
+                n_rows += 1
+                if _DATE.fullmatch(row.gene):
+                    raise source.error(line, f"a spreadsheet seems to have turned a gene into the date {row.gene!r}")
+                if not row.gene or not any(row.documents):
+                    bad.add(line, "expected a gene and a document")
+                elif not taxa or not row.taxon or row.taxon in taxa:
+                    gene_of(row, genes).papers.update((document, []) for document in row.documents)
+            if not n_rows:
+                raise source.error(None, "there are no links from genes to documents")
+            bad.report(n_rows, line)
+    return genes
+
+
+def _rows(source: Source) -> Iterator[tuple[int, Annotation]]:
+    columns = {"document": DOCUMENT_HEADERS, **GENE_COLUMNS}
+    table = find_table(source, columns, ["document", "gene"]) or find_table(source, columns, ["document", "symbol"])
+    if table is None:
+        yield from _two_columns(source)
+        return
+    usual_database = "NCBIGene" if table.fields.get("taxon") == "#tax_id" else ""
+    for line, (document, taxon, database, gene, symbol) in table:
+        about = {"database": database or usual_database, "gene": gene or symbol, "symbol": symbol}
+        yield line, Annotation("", documents_in(document), "", False, taxon_in(taxon), **about)
+
+
+def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:
+    """With no header, the papers are the one column that holds PMIDs."""
+    rows = table_rows(source)
+    opening = list(islice(rows, 100))
+    pairs = [cells for _, cells in opening if len(cells) > 1 and not any(cells[2:])]
+    columns = [i for i in (0, 1) if 2 * sum(_has_pmid(cells[i]) for cells in pairs) >= len(opening)]
+    if opening and len(columns) != 1:
+        raise source.error(None, "cannot tell the genes from the papers: give the table a header with gene and pmid")
+    started = False  # What stands above the first PMID is a title or a header.
+    for line, cells in chain(opening, rows):
+        document, gene = [*cells, ""][columns[0]], [*cells, ""][1 - columns[0]]
+        if started := started or _has_pmid(document):
+            yield line, Annotation("", documents_in(document), gene=gene)
+
+
+def _has_pmid(cell: str) -> bool:
+    return any(map(as_pmid, documents_in(cell)))
