@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from gofast import __version__
+from gofast.errors import InputError
 from gofast.experiments.plots import Plot
 from gofast.output.tables import open_table
 from gofast.saving import replacing
@@ -64,6 +65,7 @@ class Report:
     def write(self, folder: str | os.PathLike[str]) -> Path:
         """Write every file, making the folder if need be, and return the page's path."""
         folder = Path(folder)
+        check_folder(folder)
         folder.mkdir(parents=True, exist_ok=True)
         for name, table in self.tables.items():
             with open_table(folder / f"{name}.tsv", table.header) as output:
@@ -106,6 +108,25 @@ class Report:
             )
             yield f"<dt>{escape(name)}</dt><dd>{escape(shown)}</dd>"
         yield "</dl></main></html>\n"
+
+
+class _Written(msgspec.Struct):
+    gofast: str
+    tables: dict[str, msgspec.Raw]
+
+
+def check_folder(folder: Path) -> set[str]:
+    """Raise InputError unless a report can go there. Return the names of the tables of one that is there already."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError.at(nearest, None, "not a folder that can be written to")
+    results = folder / "results.json"
+    try:
+        return set(msgspec.json.decode(results.read_bytes(), type=_Written).tables) if results.exists() else set()
+    except msgspec.DecodeError:
+        raise InputError.at(
+            results, None, "gofast did not write it and will not replace it: use another folder"
+        ) from None
 
 
 def _plain(cell: Cell) -> str | int | float | None:

@@ -1,0 +1,1 @@
+"""Srinivasan and Qiu's study of one SVM for each code. `study.run_study` repeats it."""

@@ -1,0 +1,52 @@
+"""Each code's decisions counted at every threshold of a grid, from which all the study's thresholds are chosen."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.evaluation import Counts
+from gofast.sparse import Rows
+
+_STEPS, _LOWEST = 100, -200  # The paper's thresholds are hundredths.
+GRID = np.arange(_LOWEST, _STEPS + 1) / _STEPS
+ZERO = -_LOWEST  # Where in the grid a threshold changes nothing.
+
+
+def curves_of(scores: NDArray[np.float32], positives: Rows) -> Counts:
+    """Counts, codes by GRID, from documents-by-codes scores and codes-by-documents labels.
+
+    A score of minus infinity is never assigned.
+    """
+    n_codes, width = positives.height, len(GRID) + 1
+    # A score's cell is its code's row, and in it the number of thresholds that the score reaches.
+    cells = np.clip(scores * np.float32(_STEPS) + np.float32(1 - _LOWEST), 0, len(GRID)).astype(np.intp)
+    cells += np.arange(n_codes) * width
+
+    def reaching(counted: NDArray[np.intp]) -> NDArray[np.int64]:
+        histogram = np.bincount(counted.ravel(), minlength=n_codes * width).reshape(n_codes, width)
+        return histogram[:, :0:-1].cumsum(1)[:, ::-1]
+
+    right = reaching(cells[positives.columns, positives.entry_rows])
+    return Counts(reaching(cells), right, np.broadcast_to(np.diff(positives.starts)[:, None], right.shape), right)
+
+
+def joined(blocks: Iterable[Counts]) -> Counts:
+    """The codes of all the blocks, in order."""
+    return Counts(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def at(curves: Counts, step: int) -> Counts:
+    """Each code's counts at GRID[step]."""
+    return Counts(*(count[:, step] for count in curves))
+
+
+def scored(curves: Counts) -> NDArray[np.bool_]:
+    """The codes that had a positive among the documents. The others have no recall, and are left out of means."""
+    return curves.known[:, 0] > 0
+
+
+def best_step(f: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Where along the last axis F is highest. Of several such places, the middle one."""
+    tied = (f == f.max(-1, keepdims=True)).cumsum(-1)
+    return np.argmax(2 * tied >= tied[..., -1:], -1)
