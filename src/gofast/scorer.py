@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gofast.corpus.document import Document, as_documents, batches
 from gofast.errors import InputError
 from gofast.scores import Scores
+from gofast.threads import map_ahead
 from gofast.vocabulary import Vocabulary
 
 DEFAULT_TOP = 10
@@ -30,6 +31,7 @@ class Scorer(ABC):
 
     codes: Sequence[str]  # The ids that it can suggest: the columns of its Scores.
     names: Sequence[str]  # Their names, in the same order.
+    margins: bool = False  # Whether its scores are SVM margins, which can be negative, rather than from 0 to 1.
 
     @property
     @abstractmethod
@@ -62,9 +64,12 @@ class Scorer(ABC):
         """Score any number of texts or documents, a batch at a time and in order. `top` is as in `suggest`."""
         if top is not None and top < 1:
             raise InputError(f"top must be 1 or more; got {top}")
-        for batch in batches(as_documents(texts)):
+
+        def scored(batch: list[Document]) -> tuple[list[Document], Scores]:
             scores = self.score(batch, top or DEFAULT_TOP, explain=explain, threads=threads)
-            yield batch, scores if top is None else scores.top(top)
+            return batch, scores if top is None else scores.top(top)
+
+        yield from map_ahead(scored, batches(as_documents(texts)), threads)
 
     def suggest(
         self,

@@ -1,11 +1,17 @@
-"""How many threads a call uses."""
+"""How a call uses threads."""
 
 import math
 import os
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from gofast.errors import InputError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def thread_count(threads: int | None) -> int:
@@ -16,6 +22,26 @@ def thread_count(threads: int | None) -> int:
     if threads < 1:
         raise InputError(f"threads must be 1 or more, or None for all cores; got {threads}")
     return threads
+
+
+def map_ahead(function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int | None) -> Iterator[_Result]:
+    """Like `map`, but another thread works on the next item while the caller reads items and uses results."""
+    remaining = iter(items)
+    first = list(islice(remaining, 2 if thread_count(threads) > 1 else 0))
+    if len(first) < 2:
+        yield from map(function, chain(first, remaining))
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(1)
+    try:
+        current = pool.submit(function, first.pop(0))
+        for item in chain(first, remaining):
+            current, previous = pool.submit(function, item), current
+            yield previous.result()
+        yield current.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @cache

@@ -18,12 +18,12 @@ def bootstrap(means: Mapping[str, Floats], counts: Mapping[str, Counts]) -> dict
     values = np.array([*means.values(), *(count for own in counts.values() for count in own)], np.float64)
     n_documents, random = values.shape[1], np.random.default_rng(0)
 
-    def draws() -> list[Floats]:
-        return [
-            np.bincount(random.integers(n_documents, size=n_documents), minlength=n_documents) for _ in range(_BLOCK)
-        ]
+    def draws() -> Floats:
+        """How often each document is drawn, in each of a block of resamples."""
+        drawn = random.integers(n_documents, size=(_BLOCK, n_documents))
+        return np.array([np.bincount(resample, minlength=n_documents) for resample in drawn], np.float64)
 
-    sums = iter(np.hstack([values @ np.array(draws(), np.float64).T for _ in range(RESAMPLES // _BLOCK)]))
+    sums = iter(np.hstack([values @ draws().T for _ in range(RESAMPLES // _BLOCK)]))
     samples = {name: next(sums) / n_documents for name in means}
     for prefix in counts:
         totals = Counts(*(next(sums) for _ in Counts._fields))

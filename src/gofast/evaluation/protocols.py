@@ -193,7 +193,7 @@ class _Trial:
                 self.left_out["undated" if later is None else "earlier"] += 1
 
     def test(self, scorer: Scorer, documents: Iterable[Document], threads: int | None) -> None:
-        depth = max(self._wanted.cutoffs) + len(self._excluded)
+        depth = max(self._wanted.cutoffs) + len(self._excluded.intersection(scorer.codes))  # Enough once they are gone.
         parts = []
         with self._progress.step("Scoring") as advance:
             for batch in batches(documents):

@@ -15,6 +15,7 @@ from gofast.evaluation.metrics import Counts, Judged
 from gofast.pairs import unpack
 from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
+from gofast.vocabulary.identifiers import short_id
 
 RELAXED_LEVELS = range(1, 6)
 
@@ -27,6 +28,7 @@ class Measures:
 
     cutoffs: Sequence[int] = (1, 5, 10, 15, 20)
     exclude: Sequence[str] = ()  # Codes to take out of both the suggestions and the labels.
+    within: Sequence[str] = ()  # Take out all but these hierarchies, subsets or subtrees. Give the scorer the same.
     without_check_tags: bool = False  # Also take out MeSH's check tags, such as Humans.
     hierarchical: bool = False
     relaxed: bool = False
@@ -40,16 +42,26 @@ class Measures:
         """Refuse, before any long work, what this vocabulary cannot support."""
         if (self.hierarchical or self.relaxed) and not (vocabulary and any(t.parents for t in vocabulary.values())):
             raise InputError("hierarchical and relaxed measures need a vocabulary with a hierarchy")
+        if self.within and not vocabulary:
+            raise InputError("choosing a part of the codes needs their vocabulary")
         if self.without_check_tags and not (vocabulary and vocabulary.check_tags):
             raise InputError("check tags belong to MeSH: give it as the vocabulary, or name the codes to exclude")
 
     def excluded(self, vocabulary: Vocabulary | None) -> frozenset[str]:
+        labels = [self.exclude] if isinstance(self.exclude, str) else self.exclude
         if vocabulary is None:
-            return frozenset(self.exclude)
-        codes = [vocabulary.resolve(label) for label in self.exclude]
+            return frozenset(map(short_id, labels))
+        codes = [vocabulary.resolve(label) for label in labels]
         if None in codes:
-            raise InputError(f"cannot exclude {self.exclude[codes.index(None)]!r}: it is not in the vocabulary")
-        return frozenset(filter(None, codes)) | (vocabulary.check_tags if self.without_check_tags else frozenset())
+            raise InputError(f"cannot exclude {labels[codes.index(None)]!r}: it is not in the vocabulary")
+        excluded = set(filter(None, codes))
+        if self.without_check_tags:
+            excluded |= vocabulary.check_tags
+        if self.within:
+            excluded |= {term.code for term in vocabulary.values() if not term.obsolete} - vocabulary.select(
+                self.within
+            )
+        return frozenset(excluded)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from urllib.parse import unquote
 
 import msgspec
 
-from gofast.reading import Source, clean_id, find_table, open_source, table_rows
+from gofast.reading import Source, clean_id, find_table, json_values, open_source, table_rows
 from gofast.reading.files import PathName
 from gofast.reading.guards import unguarded
-from gofast.reading.json import json_problem
 
 _COLUMNS = {
     "document": ("document", "document id", "doc id", "doc", "pmid", "pubmed id", "id"),
@@ -59,7 +58,7 @@ def read_run(path: PathName) -> dict[str, list[Entry]]:
     run: dict[str, list[Entry]] = {}
     with open_source(path) as source:
         is_trec = bool(_TREC_LINE.match(source.head))
-        read = _trec if is_trec else _json_lines if source.head.lstrip().startswith("{") else _table
+        read = _trec if is_trec else _json if source.head.lstrip().startswith(("{", "[")) else _table
         for document, entry in read(source):
             run.setdefault(document, []).append(entry)
         if not run:
@@ -92,24 +91,22 @@ def _trec(source: Source) -> Iterator[tuple[str, Entry]]:
             yield unquote(fields[0]), Entry(unquote(fields[2]), _number(source, line, fields[4]))
 
 
-def _json_lines(source: Source) -> Iterator[tuple[str, Entry]]:
-    decoder = msgspec.json.Decoder(_Record, strict=False)
-    for line, text in enumerate(source.lines(), 1):
-        if not text.strip():
-            continue
+def _json(source: Source) -> Iterator[tuple[str, Entry]]:
+    for line, value in json_values(source):
         try:
-            record = decoder.decode(text)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise source.error(line, f"{json_problem(error)}; expected one JSON object on each line") from None
-        ids = [name for name in (record.document, record.document_id, record.pmid, record.id) if name is not None]
-        listed = record.results if record.suggestions is None else record.suggestions
-        if not ids or (listed is None and not record.code):
-            raise source.error(line, 'expected "document" and a list of "suggestions"')
-        for found in listed or [record]:
-            code = found.code or found.uri or found.subject_uri
-            if listed and not code:
-                raise source.error(line, 'a suggestion has no "code"')
-            yield str(ids[0]), Entry(code, found.score, None, found.assigned)
+            records = msgspec.convert(value if isinstance(value, list) else [value], list[_Record], strict=False)
+        except msgspec.ValidationError as error:
+            raise source.error(line, f"unexpected JSON: {error}") from None
+        for record in records:
+            ids = [name for name in (record.document, record.document_id, record.pmid, record.id) if name is not None]
+            listed = record.results if record.suggestions is None else record.suggestions
+            if not ids or (listed is None and not record.code):
+                raise source.error(line, 'expected "document" and a list of "suggestions"')
+            for found in listed or [record]:
+                code = found.code or found.uri or found.subject_uri
+                if listed and not code:
+                    raise source.error(line, 'a suggestion has no "code"')
+                yield str(ids[0]), Entry(code, found.score, None, found.assigned)
 
 
 def _table(source: Source) -> Iterator[tuple[str, Entry]]:

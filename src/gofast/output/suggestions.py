@@ -59,11 +59,11 @@ def _counted(
         for batch, scores in batches:
             yield [document.id for document in batch], scores
             documents += len(batch)
-            assigned += np.count_nonzero(scores.assigned)
-            empty += np.count_nonzero(np.diff(scores.starts) == 0)
+            assigned += int(scores.assigned.sum())
+            empty += int((np.diff(scores.starts) == 0).sum())
             advance(documents)
     progress.note(
-        f"Documents: {documents:,}; codes assigned: {assigned:,}"
+        f"documents: {documents:,}; codes assigned: {assigned:,}"
         + (f"; documents with nothing to suggest: {empty:,}" if empty else "")
     )
 
