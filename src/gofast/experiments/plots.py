@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7f7f7f")  # Okabe and Ito's.
-_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 720, 340, 56, 24, 12, 48
+_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 860, 360, 56, 24, 12, 48
 _MOST_MARKED = 40  # A line with more points than this is drawn without their markers.
 
 
@@ -30,7 +30,7 @@ class Plot:
 
     def html(self) -> str:
         """A figure with its caption and legend, or nothing if there is no point to draw."""
-        series = [one for one in self.series if len(one.xs)]
+        series = sorted((one for one in self.series if len(one.xs)), key=lambda one: one.published)
         if not series:
             return ""
         xs, ys = [x for one in series for x in one.xs], [y for one in series for y in one.ys]

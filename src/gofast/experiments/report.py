@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +92,7 @@ class Report:
         yield f"<style>{files(__package__).joinpath('report.css').read_text()}</style>"
         yield f"<main><h1>{escape(self.title)}</h1><p>{escape(self.introduction)}</p>"
         yield (
-            f'<p><span class="paper">Shaded columns</span> and dashed lines are the figures of {escape(self.paper)}. '
+            f'<p><span class="paper">Shaded columns</span> and hollow points are the figures of {escape(self.paper)}. '
             "They come from other data: compare the patterns, not the values.</p><nav><ul>"
         )
         yield from (f'<li><a href="#{escape(name)}">{escape(t.title)}</a></li>' for name, t in self.tables.items())
@@ -100,7 +101,14 @@ class Report:
             yield "<h2>Skipped</h2><ul>"
             yield from (f"<li><b>{escape(what)}</b>: {escape(reason)}</li>" for what, reason in self.skipped)
             yield "</ul>"
-        yield from (item.html() if isinstance(item, Plot) else _table_html(item) for item in self.items)
+        waiting = ""  # A table comes after its plots, which are quicker to take in.
+        for item in self.items:
+            if isinstance(item, Plot):
+                yield item.html()
+            else:
+                yield waiting + _heading_html(item)
+                waiting = _table_html(item)
+        yield waiting
         yield "<h2>Settings</h2><dl>"
         for name, value in {"gofast": __version__, **msgspec.to_builtins(self.settings)}.items():
             shown = (
@@ -143,24 +151,29 @@ def _shown(column: str, cell: Cell) -> str:
     return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else escape(str(cell))
 
 
+def _heading_html(table: Table) -> str:
+    return (
+        f'<h2 id="{escape(table.name)}">{escape(table.title)}</h2>'
+        f'<p class="note">{escape(table.note)} <code>{escape(table.name)}.tsv</code></p>'
+    )
+
+
 def _table_html(table: Table) -> str:
     classes = [
         "number" * any(isinstance(row[i], int | float) for row in table.rows) + " paper" * name.startswith("paper")
         for i, name in enumerate(table.header)
     ]
-    head = "".join(
-        f'<th class="{kind}">{escape(name.replace("_", " "))}</th>'
-        for name, kind in zip(table.header, classes, strict=True)
-    )
-    lines = []
-    for before, row in zip([table.rows[0], *table.rows], table.rows, strict=False):
-        cells = zip(table.header, classes, row, strict=True)
-        lines.append('<tr class="group">' if before[0] != row[0] else "<tr>")
-        lines.extend(f'<td class="{kind}">{_shown(name, cell)}</td>' for name, kind, cell in cells)
-    body = f'<div class="scroll"><table><thead><tr>{head}</thead><tbody>{"".join(lines)}</tbody></table></div>'
+    lines = ['<div class="scroll"><table><thead><tr>']
+    for name, kind in zip(table.header, classes, strict=True):
+        lines.append(f'<th class="{kind}">{escape(name.replace("_", " "))}</th>')
+    lines.append("</thead>")
+    for _, group in groupby(table.rows, key=lambda row: row[0]):
+        lines.append("<tbody>")
+        for row in group:
+            cells = zip(table.header, classes, row, strict=True)
+            lines.append('<tr class="mean">' if "mean" in row[:2] else "<tr>")
+            lines.extend(f'<td class="{kind}">{_shown(name, cell)}</td>' for name, kind, cell in cells)
+    body = "".join(lines) + "</table></div>"
     if len(table.rows) > _LONG_TABLE:
-        body = f"<details><summary>Show the {len(table.rows):,} rows</summary>{body}</details>"
-    return (
-        f'<h2 id="{escape(table.name)}">{escape(table.title)}</h2>'
-        f'<p class="note">{escape(table.note)} <code>{escape(table.name)}.tsv</code></p>{body}'
-    )
+        return f"<details><summary>Show the {len(table.rows):,} rows</summary>{body}</details>"
+    return body
