@@ -17,7 +17,7 @@ SAMPLE = 60  # Codes.
 def _f1(model, n_codes, columns=slice(None)):
     from sklearn.metrics import f1_score
 
-    X, Y = load("test").sample(n_codes)
+    X, Y = load("split-test").sample(n_codes)
     predicted = model.decision_function(X)[:, columns] > 0
     return {f"Micro-F1 on the {SAMPLE} codes": f1_score(Y.toarray()[:, columns], predicted, average="micro")}
 
@@ -26,7 +26,7 @@ def ours_all(clock):
     from bench.workloads import even_sample
     from gofast.sklearn import LinearSVM
 
-    X, Y = load("train")
+    X, Y = load("split")
     for _ in clock:
         model = LinearSVM(C=1, threads=1).fit(X, Y)
     return _f1(model, Y.shape[1], even_sample(Y.shape[1], SAMPLE))
@@ -36,7 +36,7 @@ def theirs_sample(clock):
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC
 
-    X, Y = load("train").sample(SAMPLE)
+    X, Y = load("split").sample(SAMPLE)
     X = X.astype(np.float64)
     warnings.simplefilter("ignore")
     for _ in clock:
@@ -74,7 +74,7 @@ def one_problem(clock, is_ours, largest_gap):
 
 
 def run():
-    n_codes = load("train").Y.shape[1]
+    n_codes = load("split").Y.shape[1]
     note = f"The training part. gofast fits all {n_codes:,} codes; scikit-learn an even sample of {SAMPLE}."
     table = Table("LinearSVM, multi-label", note, per="code")
     table.add("gofast", measure(ours_all, repeats=3), items=n_codes)

@@ -66,14 +66,14 @@ def run():
     import gofast
 
     compileall.compile_dir(Path(gofast.__file__).parent, quiet=2)  # As an installation does.
-    median = load("train").Y.shape[1] // 2
+    median = load("split").Y.shape[1] // 2
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for kind, code in (("rare", median), ("common", 0)):
-            training, test = (example_file(f"{kind}.{part}", part, code) for part in ("train", "test"))
+            training, test = (example_file(f"{kind}.{part}", part, code) for part in ("split", "split-test"))
             tests = {f"a {kind} code": test, f"a {kind} code, 11,853 rows": training}
             yield from compare(f"a {kind} code", training, tests, folder, target=5)
-        small = example_file("small", "train", 0, slice(100))
+        small = example_file("small", "split", 0, slice(100))
         yield from compare("100 rows", small, {"100 rows": small}, folder)
         dense = [example_file(f"dense.{start}", "embeddings", 0, slice(start, start + 2000)) for start in (0, 2000)]
         yield from compare("2,000 dense rows of 384", dense[0], {"2,000 dense rows of 384": dense[1]}, folder)

@@ -22,18 +22,21 @@ auto naming(py::handle name, const auto& work) {
   }
 }
 
-// Runs `read` on the lines of an iterator of bytes. Ctrl-C stops it.
-auto reading(py::handle blocks, py::handle name, const auto& read) {
-  return naming(name, [&] {
-    Lines lines([blocks](std::string& buffer) {
-      py::gil_scoped_acquire held;
-      if (PyErr_CheckSignals()) throw py::error_already_set();
-      const py::object block = py::module_::import("builtins").attr("next")(blocks, py::none());
-      if (!block.is_none()) buffer += block.cast<std::string_view>();
-      return !block.is_none();
-    });
-    return read(lines);
+// The lines of an iterator of bytes, which must outlive them. They are read without the GIL, and Ctrl-C stops
+// that.
+Lines lines_of(py::handle blocks) {
+  return Lines([blocks](std::string& buffer) {
+    py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals()) throw py::error_already_set();
+    const py::object block = py::module_::import("builtins").attr("next")(blocks, py::none());
+    if (!block.is_none()) buffer += block.cast<std::string_view>();
+    return !block.is_none();
   });
+}
+
+auto reading(py::handle blocks, py::handle name, const auto& read) {
+  Lines lines = lines_of(blocks);
+  return naming(name, [&] { return read(lines); });
 }
 
 py::bytes printing(const auto& print) {
@@ -101,11 +104,21 @@ void bind_classifying(py::module_ module) {
 }
 
 void bind_matrices(py::module_ module) {
-  module.def("read_matrix", [](py::handle blocks, py::handle name) {
-    Matrix matrix = reading(blocks, name, read_matrix);
-    return py::make_tuple(to_arrays(std::move(matrix.features)), to_array(std::move(matrix.label_starts)),
-                          to_array(std::move(matrix.labels)), matrix.has_header);
-  });
+  py::class_<MatrixReader>(module, "MatrixReader")
+      .def(py::init([](py::handle blocks) { return MatrixReader(lines_of(blocks)); }), py::keep_alive<1, 2>())
+      .def_property_readonly("has_header", &MatrixReader::has_header)
+      .def("read", [](MatrixReader& reader, py::handle name, size_t most) {
+        return naming(name, [&] {
+          std::vector<std::pair<std::vector<std::string>, std::string>> rows;
+          for (std::optional<MatrixRow> row; rows.size() < most && (row = reader.next());) {
+            rows.emplace_back(std::vector<std::string>(), row->pairs);
+            for (const int64_t label : row->labels) rows.back().first.push_back(std::to_string(label));
+          }
+          return rows;
+        });
+      });
+  module.def("read_pairs",
+             [](py::handle blocks, py::handle name) { return to_arrays(reading(blocks, name, read_pairs)); });
   module.def("print_matrix_rows", [](const RowArrays& features, const RowArrays& labels, int32_t begin,
                                      int32_t end, int first_id) {
     return printing(

@@ -12,9 +12,7 @@ Predictions classify(const Model& model, Lines& lines, bool both_classes) {
   Sparse row;
   while (std::optional<Line> line = lines.next()) {
     if (line->done()) continue;
-    row.starts.resize(1);
-    row.columns.clear();
-    row.values.clear();
+    clear(row);
     const double label = read_example(*line, row).label;
     double score = 0;
     for (size_t i = 0; i < row.columns.size(); i++) {

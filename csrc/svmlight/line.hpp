@@ -21,6 +21,13 @@ struct ParseError : std::runtime_error {
 
 constexpr int32_t kHighestId = std::numeric_limits<int32_t>::max() - 2;
 
+// Removes the rows but keeps their memory, for a reader that needs only one at a time.
+inline void clear(Sparse& rows) {
+  rows.starts.resize(1);
+  rows.columns.clear();
+  rows.values.clear();
+}
+
 // A cursor over one line. Each take_ method passes what it took and the blanks after it; when it finds
 // something else it stays where it was.
 class Line {

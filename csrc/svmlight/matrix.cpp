@@ -7,28 +7,18 @@
 namespace gofast::svmlight {
 namespace {
 
-struct Header {
-  int64_t rows, features, labels;
-};
-
-std::optional<Header> read_header(Line line) {
-  const auto rows = line.take_integer(), features = line.take_integer(), labels = line.take_integer();
-  if (!rows || !features || !labels || !line.done()) return std::nullopt;
-  return Header{*rows, *features, *labels};
-}
-
-void read_labels(Line& line, Matrix& matrix) {
-  std::vector<int64_t>& labels = matrix.labels;
+std::vector<int64_t> read_labels(Line& line) {
+  std::vector<int64_t> labels;
   do {
-    if (line.done() || (line.word().find(':') < line.word().find(','))) break;
+    if (line.done() || line.word().find(':') < line.word().find(',')) break;
     const std::optional<int64_t> label = line.take_integer(',');
     if (!label) line.expected("a label, which is a whole number");
     labels.push_back(*label);
   } while (line.take(","));
-  const auto first = labels.begin() + matrix.label_starts.back();
-  std::sort(first, labels.end());
-  labels.erase(std::unique(first, labels.end()), labels.end());
-  matrix.label_starts.push_back(std::ssize(labels));
+  if (line.take("qid:") && !line.take_number()) line.expected("a number after qid:");
+  std::ranges::sort(labels);
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  return labels;
 }
 
 void sort_open_row(const Line& line, Sparse& rows) {
@@ -45,47 +35,57 @@ void sort_open_row(const Line& line, Sparse& rows) {
 }
 
 void read_features(Line& line, Sparse& rows) {
-  if (line.take("qid:") && !line.take_number()) line.expected("a number after qid:");
   const bool ascending = line.take_pairs(rows);
-  if (!line.done()) line.expected("id:value (labels come first, joined by commas)");
+  if (!line.done()) line.expected("id:value");
   if (!ascending) sort_open_row(line, rows);
   rows.end_row();
 }
 
-void check_last_row(const Line& line, const Matrix& matrix, const Header& header) {
-  const auto check = [&](bool fits, int64_t count, const std::string& what) {
-    if (!fits) line.fail("this row is beyond the header's " + std::to_string(count) + ' ' + what);
-  };
-  check(matrix.features.view().rows() <= header.rows, header.rows, "rows");
-  check(matrix.features.width <= header.features, header.features, "features, which are numbered from 0");
-  check(matrix.labels.empty() || matrix.labels.back() < header.labels, header.labels,
-        "labels, which are numbered from 0");
-}
-
 }  // namespace
 
-Matrix read_matrix(Lines& lines) {
-  Matrix matrix;
-  std::optional<Header> header;
-  while (std::optional<Line> line = lines.next()) {
-    const int64_t rows = matrix.features.view().rows();
-    if (line->done()) {
-      const bool empty_row =
-          line->text().starts_with(' ') && line->text().find('#') == std::string_view::npos;
-      if (!empty_row || (header && rows == header->rows)) continue;
-    } else if (!header && rows == 0 && (header = read_header(*line))) {
-      continue;
-    }
-    read_labels(*line, matrix);
-    read_features(*line, matrix.features);
-    if (header) check_last_row(*line, matrix, *header);
+// Takes note of the header, if this is it.
+bool MatrixReader::is_row(Line line) {
+  if (line.done()) {
+    const bool surplus = header_ && rows_ == header_->rows;
+    return line.text().starts_with(' ') && line.text().find('#') == std::string_view::npos && !surplus;
   }
-  if (const int64_t rows = matrix.features.view().rows(); header && rows != header->rows) {
-    throw ParseError(0, "the header promises " + std::to_string(header->rows) + " rows, but there are " +
-                            std::to_string(rows) + ": is the file cut short?");
+  if (header_ || rows_ > 0) return true;
+  const auto rows = line.take_integer(), features = line.take_integer(), labels = line.take_integer();
+  if (rows && features && labels && line.done()) header_ = {*rows, *features, *labels};
+  return !header_;
+}
+
+std::optional<MatrixRow> MatrixReader::next() {
+  std::optional<Line> line;
+  do line = lines_.next();
+  while (line && !is_row(*line));
+  if (!line) {
+    if (!header_ || rows_ == header_->rows) return std::nullopt;
+    throw ParseError(0, "the header promises " + std::to_string(header_->rows) + " rows, but there are " +
+                            std::to_string(rows_) + ": is the file cut short?");
   }
-  matrix.has_header = header.has_value();
-  return matrix;
+  rows_++;
+  MatrixRow row{read_labels(*line), {}};
+  const char* first = line->word().data();
+  clear(scratch_);
+  read_features(*line, scratch_);
+  row.pairs = {first, line->word().data()};
+  if (header_) {
+    const auto check = [&](bool fits, int64_t count, const char* what) {
+      if (!fits) line->fail("this row is beyond the header's " + std::to_string(count) + what);
+    };
+    check(rows_ <= header_->rows, header_->rows, " rows");
+    check(scratch_.width <= header_->features, header_->features, " features, which are numbered from 0");
+    check(row.labels.empty() || row.labels.back() < header_->labels, header_->labels,
+          " labels, which are numbered from 0");
+  }
+  return row;
+}
+
+Sparse read_pairs(Lines& lines) {
+  Sparse rows;
+  while (std::optional<Line> line = lines.next()) read_features(*line, rows);
+  return rows;
 }
 
 std::string print_matrix_rows(SparseView features, SparseView labels, int32_t begin, int32_t end,

@@ -6,14 +6,33 @@
 
 namespace gofast::svmlight {
 
-struct Matrix {
-  Sparse features;  // The columns are the ids as written, ascending.
-  std::vector<int64_t> label_starts{0}, labels;
-  bool has_header = false;
+struct MatrixRow {
+  std::vector<int64_t> labels;  // Ascending, none twice.
+  std::string_view pairs;       // Its id:value pairs as written, checked. Valid until the next row is read.
 };
 
-// A line of blanks is a row with no labels and no features. An empty line, or a comment alone, is no row.
-Matrix read_matrix(Lines& lines);
+class MatrixReader {
+ public:
+  explicit MatrixReader(Lines lines) : lines_(std::move(lines)) {}
+
+  // A line of spaces is a row with no labels and no features. An empty line, or a comment alone, is no row.
+  std::optional<MatrixRow> next();
+  bool has_header() const { return header_.has_value(); }  // Known once a row has been read.
+
+ private:
+  struct Header {
+    int64_t rows, features, labels;
+  };
+  bool is_row(Line line);
+
+  Lines lines_;
+  std::optional<Header> header_;
+  int64_t rows_ = 0;
+  Sparse scratch_;
+};
+
+// A row for each line of id:value pairs. The columns are the ids as written, ascending.
+Sparse read_pairs(Lines& lines);
 
 // The rows from `begin` to `end`, with the columns of `labels` as their labels. Every float reads back
 // exactly.

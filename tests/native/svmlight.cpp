@@ -111,15 +111,19 @@ std::string try_learning(Lines& lines) {
 }
 
 std::string try_matrix(Lines& lines) {
-  const Matrix matrix = read_matrix(lines);
-  check_rows(matrix.features);
-  require(matrix.label_starts.size() == matrix.features.starts.size(), "labels out of step with the rows");
-  const SparseView rows = matrix.features.view();
-  Lines again = lines_of(print_matrix_rows(rows, rows, 0, rows.rows(), 0));
-  const Sparse back = read_matrix(again).features;
-  require(back.starts == matrix.features.starts && back.values == matrix.features.values,
-          "a lossy round trip");
-  return std::to_string(rows.rows());
+  const auto features_of = [](Lines& file) {
+    MatrixReader reader(std::move(file));
+    std::string pairs;
+    while (const std::optional<MatrixRow> row = reader.next()) pairs += std::string(row->pairs) + '\n';
+    Lines checked = lines_of(pairs);
+    return read_pairs(checked);
+  };
+  const Sparse rows = features_of(lines);
+  check_rows(rows);
+  Lines again = lines_of(print_matrix_rows(rows.view(), rows.view(), 0, rows.view().rows(), 0));
+  const Sparse back = features_of(again);
+  require(back.starts == rows.starts && back.values == rows.values, "a lossy round trip");
+  return std::to_string(rows.columns.size());
 }
 
 std::string outcome(std::string (*attempt)(Lines&), const std::string& text, size_t block) {

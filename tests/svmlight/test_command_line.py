@@ -80,7 +80,7 @@ def test_linked_under_svm_lights_names_they_start_light_and_stay_small():
         Path(name).write_text(
             f"#!{sys.executable}\nimport sys\nbefore = set(sys.modules)\n"
             f"from gofast.svmlight.{name} import main\nstatus = main()\n"
-            "assert not {'numpy', 'argparse', 'typing'} & (set(sys.modules) - before)\n"
+            "assert not {'numpy', 'argparse', 're', 'typing', 'pathlib'} & (set(sys.modules) - before)\n"
             "import resource\nprint(resource.getrusage(resource.RUSAGE_SELF).ru_minflt)\nsys.exit(status)\n"
         )
         Path(name).chmod(0o755)

@@ -105,7 +105,7 @@ def test_degenerate_problem(scores, text, flags, expected):
     strategies.sampled_from(["{!r}", "{:.9g}", "{:+.30E}", "{:.70f}"]),
 )
 def test_values_are_read_as_python_reads_them(value, form):
-    (_, _, values, _), *_ = svmlight.read_matrix(iter([f"1 1:{form.format(value)}".encode()]), "file")
+    _, _, values, _ = svmlight.read_pairs(iter([f"1:{form.format(value)}".encode()]), "file")
     assert values.tolist() == [value]
 
 

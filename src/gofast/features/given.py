@@ -1,0 +1,107 @@
+"""Features that come weighted already, in the rows of a matrix file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from gofast._core import svmlight as native
+from gofast.archive import Archive, Part
+from gofast.corpus.document import Document, as_documents, batches
+from gofast.corpus.formats.matrix import MatrixRow
+from gofast.errors import InputError
+from gofast.sparse import Rows
+
+
+class _Numbering(msgspec.Struct, frozen=True):
+    first_feature: int | None
+    has_header: bool
+
+    @classmethod
+    def of(cls, row: MatrixRow) -> Self:
+        return cls(row.first_feature, row.has_header)
+
+
+class GivenFeatures:
+    """Stands in for a Vectorizer. It has a column for each id in the training rows, however large the ids are."""
+
+    def fit_rows(self, documents: Iterable[str | Document], *, advance: Callable[[int], None] | None = None) -> Rows:
+        """Learn the ids, and return these rows."""
+        given = self._parse(documents, advance)
+        if not len(given.columns):
+            raise InputError("the rows hold no features")
+        if given.width <= len(given.columns):  # Counting is far quicker than sorting.
+            self._ids = np.flatnonzero(np.bincount(given.columns)).astype(np.int32)
+        else:
+            self._ids = np.unique(given.columns)
+        return self._known(given)
+
+    def rows(self, documents: Iterable[str | Document], *, threads: int | None = None) -> Rows:
+        """The rows without the ids that training did not see. A string is taken as a row's id:value pairs."""
+        return self._known(self._parse(documents, None))
+
+    @property
+    def n_features_(self) -> int:
+        return len(self._ids)
+
+    def word(self, column: int) -> str:
+        """The id that a column stands for."""
+        return str(self._ids[column])
+
+    def parts(self) -> dict[str, Part]:
+        return {"ids": self._ids, "numbering": msgspec.json.encode(self._numbering)}
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        features = cls()
+        features._ids = archive.array("ids")
+        features._numbering = msgspec.json.decode(archive.array("numbering").tobytes(), type=_Numbering)
+        return features
+
+    def _parse(self, documents: Iterable[str | Document], advance: Callable[[int], None] | None) -> Rows:
+        """The rows, with their ids as the first training row's file would have written them."""
+        shifts: list[int] = []
+
+        def blocks() -> Iterator[bytes]:
+            for batch in batches(as_documents(documents)):
+                shifts.extend(map(self._shift, batch))
+                yield "".join([document.text.replace("\n", " ") + "\n" for document in batch]).encode(errors="replace")
+                if advance:
+                    advance(len(shifts))
+
+        given = Rows(*native.read_pairs(blocks(), "this model takes the rows of a matrix, not text"))
+        if not any(shifts):
+            return given
+        shifted = given.columns + np.repeat(np.array(shifts, np.int32), np.diff(given.starts))
+        if (shifted < 0).any():
+            raise InputError("a row has feature 0, so its file does not number them from 1")
+        return given._replace(columns=shifted, width=given.width + 1)
+
+    def _shift(self, row: Document) -> int:
+        if not isinstance(row, MatrixRow):
+            return 0
+        if not hasattr(self, "_numbering"):
+            self._numbering = _Numbering.of(row)
+        ours = self._numbering
+        if ours.first_feature is not None and row.first_feature is not None:
+            return ours.first_feature - row.first_feature
+        if ours.has_header or row.has_header:
+            which = "these rows" if ours.has_header else "the training rows"
+            raise InputError(
+                f"a matrix with a header numbers its features from 0, but {which} had none and may start from 1: "
+                "give --first-feature 0 or 1 with them"
+            )
+        return 0
+
+    def _known(self, given: Rows) -> Rows:
+        if given.width <= len(given.columns):
+            table = np.full(max(given.width, 1), -1, np.int32)
+            inside = self._ids[self._ids < given.width]
+            table[inside] = np.arange(len(inside))
+            columns = table[given.columns]
+        else:
+            places = np.searchsorted(self._ids, given.columns).clip(max=len(self._ids) - 1)
+            columns = np.where(self._ids[places] == given.columns, places, -1).astype(np.int32)
+        rows = given._replace(columns=columns, width=len(self._ids))
+        return rows.keep(columns >= 0) if columns.min(initial=0) < 0 else rows
