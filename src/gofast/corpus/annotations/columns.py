@@ -13,7 +13,7 @@ from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
 from gofast.reading import Source
 
-_GO_ID = re.compile(r"GO:[0-9]{7}")
+_GO_ID = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
 _Field = tuple[int | None, Callable[[str], object] | None]
 
 
@@ -107,6 +107,6 @@ def _problem(cells: list[str], layout: Layout) -> str | None:
         return f"expected {layout.width} or more tab-separated columns of {layout.name}, found {len(cells)}"
     if not cells[0] or not cells[layout.evidence]:
         return f"column {layout.evidence + 1 if cells[0] else 1} is empty"
-    if not _GO_ID.fullmatch(cells[layout.code].upper()):
+    if not _GO_ID.fullmatch(cells[layout.code]):
         return f"expected a GO id in column {layout.code + 1}, found {cells[layout.code][:40]!r}"
     return None

@@ -15,6 +15,7 @@ class RowFilter:
     taxa: frozenset[str]  # Empty for all.
     evidence: frozenset[str] | None  # None for all.
     keep_genes: bool  # What is known of a gene includes rows of any evidence.
+    is_review: bool = False  # Set by a reader that finds decisions, not labels.
     kept: int = 0
     decisions: int = 0
     other_species: int = 0
@@ -38,11 +39,6 @@ class RowFilter:
         else:
             self.other_species += count
 
-    @property
-    def n_annotations(self) -> int:
-        """The rows seen, but for decisions."""
-        return self.kept + self.other_species + self.other_evidence.total() + self.negated + self.no_document
-
     def summary(self) -> str:
         unmapped = Counter({code: count for code, count in self.other_evidence.items() if code.startswith("ECO:")})
         others = self.other_evidence - unmapped
@@ -54,7 +50,7 @@ class RowFilter:
             "with no PMID": self.no_document,
         }
         dropped = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
-        kept = f"{self.decisions:,} decisions" if self.decisions else f"{self.kept:,} annotations"
+        kept = f"{self.decisions:,} decisions" if self.is_review else f"{self.kept:,} annotations"
         return f"kept {kept}; dropped {dropped}" if dropped else f"kept {kept}"
 
 

@@ -54,8 +54,7 @@ def read_annotations(
         with open_source(path) as source, progress.step(f"Reading {source.name}"):
             _merge(_rows(source, wanted), wanted, labels, annotations)
         progress.note(f"{source.name}: {wanted.summary()}")
-        annotations.amends_documents &= not wanted.n_annotations
-    annotations.amends_documents &= bool(annotations.decisions)
+        annotations.amends_documents &= wanted.is_review
     annotations.labels = {document: list(codes) for document, codes in labels.items()}
     return annotations
 

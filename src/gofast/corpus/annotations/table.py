@@ -27,7 +27,7 @@ _COLUMNS = {
         *("code", "codes", "go id", "go", "mesh id", "mesh ui", "ui", "descriptor ui", "term id", "uri", "go term"),
         *("mesh", "label", "labels", "subject uris", "subject", "term", "heading", "descriptor", "class", "category"),
     ),
-    "decision": ("decision",),
+    "decision": ("decision", "verdict", "accepted", "accept"),
     "assigned": ("assigned",),  # In gofast's own suggestions.
     "evidence": ("go evidence code", "evidence code", "evidence", "eco id"),
     "qualifier": ("qualifier", "relation", "negation"),
@@ -37,6 +37,7 @@ _VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
 _VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)
 _UNDECIDED = ("", "undecided")
 _GUARD = re.compile(r"^'(?=[-=+@'])")  # What keeps a cell of gofast's own tables from being a formula.
+_UNFINISHED_ID = re.compile(r"GO:[0-9]{0,6}|D0[0-9]{3,4}")
 _EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")  # Other tables keep a sentence in a column of that name.
 
 
@@ -46,11 +47,15 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
     table = find_table(source, _COLUMNS, required=["document", "code"])
+    wanted.is_review = table is not None and "decision" in table.fields
+    row = None
     for row in _named_columns(source, table) if table else _two_columns(source):
         if wanted.needs(row.taxon, row.evidence):
             yield row
         else:
             wanted.count_dropped(row.taxon, row.evidence)
+    if source.ended_in_line and row and _UNFINISHED_ID.fullmatch(row.code):
+        raise source.error(None, f"the last code is {row.code!r}: the file seems to be cut off")
 
 
 def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:

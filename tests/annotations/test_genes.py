@@ -1,0 +1,162 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from Bio.UniProt import GOA
+
+from gofast import Document, InputError, Vocabulary
+from gofast.corpus.annotations import Gene, read_annotations, read_links
+from gofast.corpus.annotations.genes import with_annotations
+from gofast.genes import GeneCode, rank_genes
+from gofast.output.gaf import write_gaf
+from gofast.scorer import Scorer
+from gofast.scores import Scores
+from gofast.vocabulary import Term
+
+ORGANELLE, NUCLEUS, NUCLEOLUS, COMPLEX, KINASE = "GO:0043226", "GO:0005634", "GO:0005730", "GO:0032991", "GO:0016301"
+COMPONENT = ("cellular_component",)
+GO = Vocabulary(
+    [
+        Term(ORGANELLE, "organelle", hierarchies=COMPONENT),
+        Term(NUCLEUS, "nucleus", parents=(ORGANELLE,), hierarchies=COMPONENT, alternative_ids=("GO:0000001",)),
+        Term(NUCLEOLUS, "nucleolus", parents=(NUCLEUS,), hierarchies=COMPONENT),
+        Term(COMPLEX, "complex", hierarchies=COMPONENT),
+        Term(KINASE, "kinase", hierarchies=("molecular_function",)),
+    ]
+)
+OBO = "".join(
+    f"[Term]\nid: {term.code}\nname: {term.name}\nnamespace: {term.hierarchies[0]}\n"
+    + "".join(f"is_a: {parent}\n" for parent in term.parents)
+    for term in GO.values()
+)
+
+
+class WrittenScores(Scorer):
+    """Scores a text such as "nucleus=2 kinase=-1" as it says, and assigns from 0 up."""
+
+    vocabulary, codes, names = GO, list(GO), tuple(term.name for term in GO.values())
+
+    def score(self, documents, top=10, *, explain=False, threads=None):
+        words = [(row, *word.split("=")) for row, document in enumerate(documents) for word in document.text.split()]
+        entries = np.array([(row, self.names.index(name), float(value)) for row, name, value in words])
+        rows, columns, values = entries.T
+        return Scores.from_entries(
+            self.codes, len(documents), rows.astype(int), columns.astype(int), values, values >= 0
+        )
+
+
+PAPERS = [
+    Document("1", "nucleus=1 organelle=0.5 kinase=-1 complex=0.25"),
+    Document("2", "nucleus=2 nucleolus=0 kinase=-2"),
+    Document("3", "nucleus=-1"),
+    Document("4", "kinase=9"),
+]
+
+
+@pytest.fixture
+def genes(saved, gaf_row):
+    rows = [gaf_row("GO:0000001", pmid) for pmid in (1, 2, 3)] + [gaf_row(KINASE, "GO_REF:1", "IEA")]
+    rows += [gaf_row(KINASE, 2, gene="P2"), gaf_row(NUCLEUS, 4, qualifier="NOT", gene="P2"), gaf_row(pmid=9, gene="P3")]
+    return list(read_annotations(saved("".join(rows)), keep_genes=True).genes.values())
+
+
+def ranked(genes, *arguments, **options):
+    return {gene.symbol: codes for gene, codes in rank_genes(WrittenScores(), PAPERS, genes, *arguments, **options)}
+
+
+def test_a_gene_takes_its_best_paper_and_is_set_against_its_annotations(genes):
+    found = ranked(genes)
+    assert list(found) == ["SymP1", "SymP2"]
+    assert found["SymP1"] == [
+        GeneCode(NUCLEUS, "nucleus", 2, True, ["2", "1"], "yes", ["IDA"]),
+        GeneCode(ORGANELLE, "organelle", 0.5, True, ["1"], "implied", []),
+        GeneCode(COMPLEX, "complex", 0.25, True, ["1"], "no", []),
+        GeneCode(NUCLEOLUS, "nucleolus", 0, True, ["2"], "no", []),
+        GeneCode(KINASE, "kinase", -1, False, ["1", "2"], "yes", ["IEA"]),
+    ]
+    assert [code.annotated for code in found["SymP2"]] == ["negated", "negated", "yes"]
+
+
+def test_new_codes_are_chosen_before_the_cut(genes):
+    found = ranked(genes, 1, new_only=True)
+    assert ([code.code for code in found["SymP1"]], found["SymP2"]) == ([COMPLEX], [])
+
+
+def test_no_linked_paper_is_an_error():
+    with pytest.raises(InputError, match=r"no document is among the 1 papers .* such as 77"):
+        ranked([Gene("g", papers={"77": []})])
+
+
+def test_gaf_is_electronic_and_never_goes_against_a_not(genes, tmp_path):
+    genes[0].name = "a\ttab and\na line"
+    path = tmp_path / "out.gaf"
+    assert write_gaf(rank_genes(WrittenScores(), PAPERS, genes), GO, path) == 5
+    assert path.read_text().startswith("!gaf-version: 2.2\n")
+    assert {line.count("\t") for line in path.read_text().splitlines() if line[0] != "!"} == {16}
+    with path.open() as file:
+        rows = list(GOA.gafiterator(file))
+    assert {(r["DB"], r["DB_Object_ID"], r["Evidence"], r["Aspect"], *r["Taxon_ID"]) for r in rows} == {
+        ("UniProtKB", "P1", "IEA", "C", "taxon:9606")
+    }
+    assert [(*r["Qualifier"], r["GO_ID"], *r["DB:Reference"]) for r in rows[1:4]] == [
+        ("located_in", NUCLEUS, "PMID:1"),
+        ("located_in", ORGANELLE, "PMID:1"),
+        ("part_of", COMPLEX, "PMID:1"),
+    ]
+    assert read_annotations(path).labels == {}  # So predictions do not come back as training labels.
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "TP53\t1\nTP53\t2\nSEPT2\t2\n",
+        "PMID:1,TP53\n2.0,TP53\n\nPMID: 2,SEPT2\n",
+        "Gen;Artikel\nTP53;1|2\nSEPT2;2\n",
+        "Links\n\nPubMed ID,Note,Gene Symbol\n1,,TP53\n2,,TP53\n2,x,SEPT2\n",
+    ],
+)
+def test_links_as_people_save_them(saved, table):
+    assert {name: list(gene.papers) for name, gene in read_links(saved(table)).items()} == {
+        "TP53": ["1", "2"],
+        "SEPT2": ["2"],
+    }
+
+
+def test_gene2pubmed(saved):
+    links = read_links(saved("#tax_id\tGeneID\tPubMed_ID\n9606\t7157\t1\n10090\t22059\t1\n"), ["human"])
+    assert list(links.values()) == [Gene("NCBIGene:7157", taxon="9606", papers={"1": []})]
+
+
+@pytest.mark.parametrize(
+    ("table", "problem"),
+    [
+        ("7157\t1\n", "cannot tell the genes from the papers"),
+        ("gene,pmid\n2-Sep,1\n", "line 2: .*date"),
+        ("", "no links"),
+    ],
+)
+def test_bad_links_name_their_cause(saved, table, problem):
+    with pytest.raises(InputError, match=problem):
+        read_links(saved(table))
+
+
+def test_links_find_their_annotations_by_accession_or_unshared_symbol():
+    annotated = [Gene("DB:1", "a", known={"x": set()}), Gene("DB:2", "b", "9606"), Gene("DB:3", "b", "10090")]
+    linked = [Gene("1", papers={"7": []}), Gene("a", papers={"8": []}), Gene("b"), Gene("b", taxon="10090")]
+    joined = with_annotations(linked, annotated)
+    assert [gene.id for gene in joined] == ["DB:1", "b", "DB:3"]
+    assert (list(joined[0].papers), joined[0].known) == (["7", "8"], {"x": set()})
+
+
+def test_the_command(run, saved, gaf_row, tmp_path):
+    papers = saved('{"pmid": "1", "title": "A kinase in the nucleolus"}\n')
+    links = saved("gene,pmid\nSymP1,1\nQ9,1\n")
+    command = ["genes", papers, "--vocabulary", saved(OBO), "--links", links, "--annotations", saved(gaf_row(KINASE))]
+    rows = csv.DictReader(io.StringIO(run(*command).stdout), delimiter="\t")
+    found = {(row["gene"], row["name"]): (row["annotated"], row["papers"]) for row in rows}
+    assert (found["UniProtKB:P1", "kinase"], found["Q9", "kinase"]) == (("yes", "1"), ("no", "1"))
+    command += ["--output", tmp_path / "out.gaf"]
+    assert "give --database" in run(*command, status=1).stderr
+    run(*command, "--database", "UniProtKB", "--taxon", "human")
+    assert "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\t\tF\t" in (tmp_path / "out.gaf").read_text()
