@@ -1,7 +1,91 @@
+#include <cstring>
+
 #include "bindings/convert.hpp"
+#include "bindings/texts.hpp"
+#include "match/compile.hpp"
+#include "match/english.hpp"
+#include "match/matcher.hpp"
 
 namespace gofast {
+namespace {
 
-void bind_match(py::module_) {}
+using Table = Array<int32_t>;
+
+// Python sees each struct as a row of 32-bit integers.
+template <class Row>
+Table to_table(const std::vector<Row>& rows) {
+  Table table({rows.size(), sizeof(Row) / sizeof(int32_t)});
+  if (!rows.empty()) std::memcpy(table.mutable_data(), rows.data(), rows.size() * sizeof(Row));
+  return table;
+}
+
+template <class Row>
+std::span<const Row> as_rows(const Table& table) {
+  return {reinterpret_cast<const Row*>(table.data()), table.nbytes() / sizeof(Row)};
+}
+
+match::Settings as_settings(const py::handle& settings) {
+  const auto number = [&](const char* name) { return settings.attr(name).cast<int>(); };
+  const auto flag = [&](const char* name) { return settings.attr(name).cast<bool>(); };
+  return {.window = number("window"),
+          .insertions = number("insertions"),
+          .deletions = flag("deletions"),
+          .guard_deletions = flag("guard_deletions"),
+          .character_edits = flag("character_edits"),
+          .variants = flag("variants"),
+          .derivations = flag("derivations"),
+          .abbreviations = flag("abbreviations"),
+          .max_cost = number("max_cost")};
+}
+
+py::dict compile(const py::sequence& terms, const Array<int32_t>& codes, const py::handle& settings) {
+  const Texts texts(terms);
+  const match::Settings rules = as_settings(settings);
+  match::Tables tables;
+  {
+    py::gil_scoped_release released;
+    tables = match::compile(texts.span(), as_span(codes), rules);
+  }
+  using namespace py::literals;
+  return py::dict("words"_a = to_array(std::vector<uint8_t>(tables.words.begin(), tables.words.end())),
+                  "near"_a = to_table(tables.near), "states"_a = to_table(tables.states),
+                  "endings"_a = to_table(tables.endings), "lengths"_a = to_array(std::move(tables.lengths)));
+}
+
+// Keeps alive the arrays that its matcher reads.
+class Automaton {
+ public:
+  Automaton(const Array<uint8_t>& words, Table near, Table states, Table endings, const py::handle& settings)
+      : near_(near),
+        states_(states),
+        endings_(endings),
+        matcher_({reinterpret_cast<const char*>(words.data()), static_cast<size_t>(words.size())},
+                 as_rows<match::NearSlot>(near_), as_rows<match::State>(states_),
+                 as_rows<match::Ending>(endings_), as_settings(settings)) {}
+
+  py::tuple find(const py::sequence& strings, bool keep_overruled, int threads) const {
+    const Texts texts(strings);
+    match::Found found;
+    {
+      py::gil_scoped_release released;
+      found = matcher_.find(texts.span(), keep_overruled, interruptible(threads));
+    }
+    return py::make_tuple(to_array(std::move(found.starts)), to_table(found.mentions));
+  }
+
+ private:
+  Table near_, states_, endings_;
+  match::Matcher matcher_;
+};
+
+}  // namespace
+
+void bind_match(py::module_ module) {
+  module.def("compile", &compile);
+  module.def("is_function_word", &match::is_function_word);
+  py::class_<Automaton>(module, "Automaton")
+      .def(py::init<const Array<uint8_t>&, Table, Table, Table, const py::handle&>())
+      .def("find", &Automaton::find);
+}
 
 }  // namespace gofast

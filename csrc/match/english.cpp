@@ -1,0 +1,215 @@
+#include "match/english.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "text/word_table.hpp"
+
+namespace gofast::match {
+namespace {
+
+using Rewrite = std::pair<std::string_view, std::string_view>;
+
+// clang-format off
+constexpr std::string_view kFunctionWords[] = {
+    "a", "about", "after", "against", "all", "also", "although", "am", "among", "an", "and", "any", "are", "as",
+    "at", "be", "because", "been", "before", "being", "between", "both", "but", "by", "can", "could", "did",
+    "do", "does", "during", "each", "either", "for", "from", "had", "has", "have", "he", "her", "here", "his",
+    "how", "however", "i", "if", "in", "into", "is", "it", "its", "may", "might", "must", "neither", "no", "nor",
+    "not", "of", "on", "onto", "or", "our", "she", "should", "so", "such", "than", "that", "the", "their",
+    "them", "then", "there", "these", "they", "this", "those", "through", "thus", "to", "upon", "us", "via",
+    "was", "we", "were", "what", "when", "where", "whereas", "whether", "which", "while", "who", "whose", "will",
+    "with", "within", "without", "would"};
+
+// From U+03B1 on. The eighteenth is the final sigma.
+constexpr std::string_view kGreek[] = {
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu",
+    "xi", "omicron", "pi", "rho", "sigma", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"};
+
+// The names that are looked for inside a word. The others are part of too many ordinary words.
+constexpr std::string_view kEmbeddedGreek[] = {
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "theta", "kappa", "lambda", "sigma", "omega"};
+
+constexpr Rewrite kBritishParts[] = {
+    {"ae", "e"}, {"oe", "e"}, {"sulph", "sulf"}, {"leuco", "leuko"}, {"isation", "ization"}, {"our", "or"}};
+constexpr Rewrite kBritishEndings[] = {
+    {"ise", "ize"}, {"ised", "ized"}, {"ising", "izing"}, {"iser", "izer"}, {"ysed", "yzed"}, {"ysing", "yzing"},
+    {"tre", "ter"}, {"bre", "ber"}, {"ogue", "og"}, {"gramme", "gram"}, {"elling", "eling"}, {"elled", "eled"},
+    {"alling", "aling"}, {"ageing", "aging"}, {"fence", "fense"}, {"aluminium", "aluminum"}};
+
+constexpr Rewrite kIrregularPlurals[] = {
+    {"mice", "mouse"}, {"lice", "louse"}, {"feet", "foot"}, {"teeth", "tooth"}, {"geese", "goose"}, {"men", "man"},
+    {"women", "woman"}, {"children", "child"}, {"calves", "calf"}, {"leaves", "leaf"}, {"sera", "serum"},
+    {"ova", "ovum"}, {"loci", "locus"}, {"foci", "focus"}, {"pili", "pilus"}, {"axes", "axis"}};
+constexpr Rewrite kClassicalPlurals[] = {
+    {"i", "us"}, {"a", "um"}, {"a", "on"}, {"ae", "a"}, {"ices", "ex"}, {"ices", "ix"}, {"mata", "ma"},
+    {"ses", "sis"}};
+
+// From a verb or an adjective to its noun.
+constexpr Rewrite kDerivations[] = {
+    {"ate", "ation"}, {"ates", "ation"}, {"ated", "ation"}, {"ating", "ation"}, {"atory", "ation"},
+    {"ize", "ization"}, {"izes", "ization"}, {"ized", "ization"}, {"izing", "ization"},
+    {"ised", "ization"}, {"ising", "ization"}, {"ified", "ification"}, {"ifying", "ification"},
+    {"ted", "tion"}, {"ting", "tion"}, {"tive", "tion"}, {"tory", "tion"}, {"ete", "etion"}, {"etes", "etion"},
+    {"sed", "sion"}, {"sing", "sion"}, {"sive", "sion"}, {"ed", "ation"}, {"ed", "ing"},
+    {"tic", "sis"}, {"tic", "sia"}, {"ic", "ia"}, {"ic", "y"}, {"ic", ""}, {"ic", "e"}, {"ic", "ism"},
+    {"ic", "ics"}, {"ic", "is"}, {"ic", "us"}, {"ptic", "pse"}, {"ical", "y"}, {"ically", "y"},
+    {"al", ""}, {"al", "e"}, {"al", "a"}, {"al", "um"}, {"al", "us"}, {"drial", "drion"}, {"al", "is"}, {"ial", "y"},
+    {"ar", "us"}, {"ar", "um"}, {"ar", "a"}, {"ar", "e"}, {"ular", "le"}, {"ary", "a"}, {"ine", "us"},
+    {"ian", "y"}, {"ant", "ancy"}, {"ent", "ency"}};
+
+// The beginnings of words that seldom mean their noun: what is "suggested" is not about Suggestion.
+constexpr std::string_view kUnderived[] = {
+    "observ", "associat", "suggest", "identif", "mediat", "exhibit", "collect", "classif", "document", "account",
+    "publish", "natural", "physical", "medial", "radial", "thermal", "practical", "general", "efficient",
+    "kinetic", "antibiotic", "ventricular", "locat", "localiz", "localis", "consider", "reported", "record",
+    "formed", "present", "synthetic", "organic", "organiz", "attend", "impress", "project"};
+
+constexpr Rewrite kContrasts[] = {
+    {"micro", "macro"}, {"ante", "anti"}, {"affer", "effer"}, {"abduct", "adduct"}, {"ase", "ose"}, {"ate", "ite"},
+    {"ate", "ase"}, {"ide", "ine"}, {"ide", "ite"}, {"ane", "ene"}, {"ene", "yne"}, {"ene", "one"}, {"ane", "one"},
+    {"ine", "one"}, {"ol", "al"}, {"er", "ee"}, {"blast", "clast"}, {"troph", "trop"}, {"ileu", "iliu"},
+    {"phag", "phas"}, {"ethyl", "methyl"}, {"plement", "pliment"}, {"ing", "in"}, {"transect", "transfect"},
+    {"inflect", "infect"}, {"otomy", "ostomy"}, {"yl", "ol"}, {"amid", "amin"}, {"hemi", "hemo"}, {"rear", "bear"}};
+// clang-format on
+
+// From this length on, changing any letter seldom gives another word, as it does in "estimation".
+constexpr size_t kFewNeighbours = 11;
+
+bool sound_alike(char first, char second) {
+  constexpr std::string_view kGroups[] = {"aeiouy", "csz", "ck", "fv", "mn"};
+  return std::ranges::any_of(kGroups, [&](std::string_view group) {
+    return group.find(first) != group.npos && group.find(second) != group.npos;
+  });
+}
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// The name of the Greek letter that the text starts with, if any, and the bytes that it takes there.
+std::pair<std::string_view, size_t> greek_at(std::string_view text) {
+  if (text.size() >= 2 && (text[0] == '\xCE' || text[0] == '\xCF')) {
+    const size_t letter = ((text[0] & 0x1F) << 6 | (text[1] & 0x3F)) - 0x3B1;
+    if (letter < std::size(kGreek)) return {kGreek[letter], 2};
+  }
+  const auto same = [](char written, char small) { return (written | 0x20) == small; };
+  for (const std::string_view name : kEmbeddedGreek) {
+    if (same(text[0], name[0]) && std::ranges::equal(text.substr(0, name.size()), name, same)) {
+      return {name, name.size()};
+    }
+  }
+  return {};
+}
+
+bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
+}
+
+// Whether changing `from` to `to`, around position `at` of the first word, gives the second.
+bool turns_into(std::string_view first, std::string_view second, size_t at, std::string_view from,
+                std::string_view to) {
+  for (size_t start = at - std::min(at, from.size()); start <= at; start++) {
+    if (first.substr(start).starts_with(from) && second.substr(start).starts_with(to) &&
+        first.substr(start + from.size()) == second.substr(start + to.size())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_function_word(std::string_view word) {
+  static const text::WordTable table = [] {
+    text::WordTable words;
+    for (const std::string_view each : kFunctionWords) words.add(each);
+    return words;
+  }();
+  return table.find(word) != text::WordTable::kAbsent;
+}
+
+std::vector<std::string> pieces(std::string_view word) {
+  std::vector<std::string> found;
+  size_t start = 0;
+  const auto close = [&](size_t end) {
+    if (end > start) found.emplace_back(word.substr(start, end - start));
+    start = end;
+  };
+  for (size_t i = 0; i < word.size();) {
+    if (const auto [name, size] = greek_at(word.substr(i)); size) {
+      close(i);
+      found.emplace_back(name);
+      start = i += size;
+    } else {
+      if (i > 0 && is_digit(word[i]) != is_digit(word[i - 1])) close(i);
+      i++;
+    }
+  }
+  close(word.size());
+  return found;
+}
+
+std::string standard_form(std::string word) {
+  if (word.size() < 4 || word == "news") return word;
+  if (word.ends_with("ies") && word.size() > 4) {
+    word.resize(word.size() - 2);
+    word.back() = 'y';
+  } else if (word.back() == 's' && !ends_with_any(word, {"ss", "us", "is", "ics"})) {
+    word.pop_back();
+  }
+  if (word.size() > 4 && ends_with_any(word, {"sse", "use", "xe", "che", "she", "oe"})) word.pop_back();
+  if (word.size() < 5) return word;
+  for (const auto& [british, american] : kBritishParts) {
+    // Not at the end, where -ae is a plural; and "our" only after a syllable, unlike in "course".
+    const size_t first = british == "our" ? 3 : 0;
+    for (size_t at = word.find(british, first); at != word.npos; at = word.find(british, at + 1)) {
+      if (british != "ae" || at + 2 < word.size()) word.replace(at, british.size(), american);
+    }
+  }
+  for (const auto& [british, american] : kBritishEndings) {
+    if (word.ends_with(british)) return word.replace(word.size() - british.size(), british.size(), american);
+  }
+  return word;
+}
+
+std::vector<Relative> relatives(std::string_view word) {
+  std::vector<Relative> found;
+  const auto rewrite = [&](std::string_view from, std::string_view to, size_t shortest_stem, bool derived) {
+    if (word.size() < from.size() + shortest_stem || word.back() != from.back() || !word.ends_with(from))
+      return;
+    found.push_back({std::string(word.substr(0, word.size() - from.size())).append(to), derived});
+  };
+  for (const auto& [plural, singular] : kIrregularPlurals) {
+    if (word == plural) found.push_back({std::string(singular), false});
+    if (word == singular) found.push_back({std::string(plural), false});
+  }
+  for (const auto& [plural, singular] : kClassicalPlurals) {
+    rewrite(plural, singular, 4, false);
+    rewrite(singular, plural, 5, false);
+  }
+  const size_t plurals = found.size();
+  for (const auto& [form, noun] : kDerivations) rewrite(form, noun, noun.size() > 2 ? 3 : 4, true);
+  const auto begins = [&](std::string_view beginning) { return word.starts_with(beginning); };
+  if (found.size() > plurals && std::ranges::any_of(kUnderived, begins)) found.resize(plurals);
+  return found;
+}
+
+bool is_slip(std::string_view first, std::string_view second) {
+  if (first.size() < second.size()) std::swap(first, second);
+  const size_t at = std::ranges::mismatch(first, second).in1 - first.begin();
+  if (at == 0 || at == first.size()) return false;
+  if (first.size() > second.size()) {
+    if (first.substr(at + 1) != second.substr(at)) return false;
+  } else {
+    const bool changed = first.substr(at + 1) == second.substr(at + 1);
+    const bool swapped = !changed && first[at] == second[at + 1] && first[at + 1] == second[at] &&
+                         first.substr(at + 2) == second.substr(at + 2);
+    if (at < 3 || !(changed || swapped)) return false;
+    if (changed && first.size() < kFewNeighbours && !sound_alike(first[at], second[at])) return false;
+  }
+  return std::ranges::none_of(kContrasts, [&](const Rewrite& pair) {
+    return turns_into(first, second, at, pair.first, pair.second) ||
+           turns_into(first, second, at, pair.second, pair.first);
+  });
+}
+
+}  // namespace gofast::match

@@ -1,0 +1,33 @@
+// What the matcher knows of scientific English. Words come in lower case and in UTF-8, but for `pieces`.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gofast::match {
+
+// Articles, prepositions, conjunctions, pronouns and auxiliaries. All others are content words.
+bool is_function_word(std::string_view word);
+
+// Parts a word, keeping its case, where writers may or may not put a dash: around numbers and Greek letters,
+// which are spelled out. "IL2" gives IL and 2; "IκB" and "IkappaB" both give I, kappa and B.
+std::vector<std::string> pieces(std::string_view word);
+
+// One key for a word, its regular plural and their British spellings. It need not be a word itself.
+std::string standard_form(std::string word);
+
+struct Relative {
+  std::string word;
+  bool derived;  // Another part of speech, rather than another number.
+};
+
+// Guesses at the nouns that a word is a form of: "nuclei" and "nuclear" both give "nucleus", among non-words.
+std::vector<Relative> relatives(std::string_view word);
+
+// Whether two words differ by one letter (added, dropped, changed, or swapped with the next) in a way that is
+// likelier a slip than another meaning. The first letter must stay (symmetric, asymmetric); the first three
+// may not be changed or swapped (adduction, abduction); and neither may a contrast (nitrate, nitrite).
+bool is_slip(std::string_view first, std::string_view second);
+
+}  // namespace gofast::match

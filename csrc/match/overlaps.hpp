@@ -1,0 +1,20 @@
+// Choosing among the mentions that share words.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "match/mention.hpp"
+
+namespace gofast::match {
+
+// Of the mentions from `first` on, keeps the cheapest for each code and span, and puts them in order: by
+// start, then the longest first, then by cost and code.
+void keep_cheapest(std::vector<Mention>& mentions, size_t first);
+
+// Takes mentions in that order. A firm mention, one that is not kLoose, is overruled by a firm one around it,
+// or by a cheaper one with the same span. A loose one is overruled by any firm one of several words that
+// shares a word with it.
+void mark_overruled(std::vector<Mention>& mentions);
+
+}  // namespace gofast::match

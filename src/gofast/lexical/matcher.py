@@ -1,0 +1,145 @@
+"""Where a vocabulary's terms are mentioned. csrc/match/matcher.hpp gives the rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast._core import match as native
+from gofast.archive import Archive, Part, prefixed
+from gofast.corpus.document import Document, as_documents
+from gofast.errors import InputError
+from gofast.lexical.compiled import load_compiled
+from gofast.lexical.entries import Entries, as_names
+from gofast.lexical.mentions import Mentions
+from gofast.lexical.settings import MATCHERS, MatchSettings, named
+from gofast.lexical.strings import Strings
+from gofast.progress import SILENT, Progress
+from gofast.threads import thread_count
+from gofast.vocabulary import Vocabulary
+
+_TABLES = ("words", "near", "states", "endings")
+
+
+class Match(msgspec.Struct, frozen=True, gc=False):
+    code: str
+    name: str
+    synonym: str  # The vocabulary's string that matched.
+    start: int  # text[start:end] is the mention.
+    end: int
+    cost: int  # 0 if nothing was edited.
+
+
+class Matcher:
+    """Finds the names and synonyms of a vocabulary's live terms. Safe to call from several threads.
+
+    `settings` is "default", "paper", "exact" or a MatchSettings. `within` keeps to some hierarchies, subsets or
+    subtrees, as `Vocabulary.select` reads them.
+    """
+
+    settings: MatchSettings
+    codes: list[str]
+    names: list[str]
+
+    def __init__(
+        self, vocabulary: Vocabulary, settings: str | MatchSettings = "default", *, within: Iterable[str] = ()
+    ) -> None:
+        settings = named(settings, MATCHERS)
+        self._compile(Entries.of(vocabulary, settings, as_names(within), suggestible=False), settings)
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        settings: str | MatchSettings = "default",
+        *,
+        within: Iterable[str] = (),
+        progress: Progress = SILENT,
+    ) -> Self:
+        """The matcher for a vocabulary file. It is compiled on first use, and kept in the cache folder."""
+        chosen, names = named(settings, MATCHERS), as_names(within)
+        return load_compiled(
+            path,
+            ("matcher", chosen, names),
+            lambda vocabulary: cls(vocabulary, chosen, within=names),
+            cls.parts,
+            cls.from_archive,
+            progress,
+        )
+
+    @classmethod
+    def of_entries(cls, entries: Entries, settings: MatchSettings) -> Self:
+        matcher = cls.__new__(cls)
+        matcher._compile(entries, settings)
+        return matcher
+
+    def _compile(self, entries: Entries, settings: MatchSettings) -> None:
+        self.settings = settings
+        self.codes, self.names = [term.code for term in entries.terms], [term.name for term in entries.terms]
+        self._synonyms = Strings.of(entries.synonyms)
+        self._tables = native.compile(entries.texts, entries.columns, settings)
+        self._automaton = native.Automaton(*(self._tables[name] for name in _TABLES), settings)
+
+    def parts(self) -> dict[str, Part]:
+        """What `from_archive` needs."""
+        record = msgspec.msgpack.encode((self.settings, self.codes, self.names))
+        return {"record": record, **self._tables, **prefixed("synonyms", self._synonyms.parts())}
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        matcher = cls.__new__(cls)
+        record = archive.array("record").data
+        matcher._synonyms = Strings.from_archive(archive.section("synonyms"))
+        matcher._tables = tables = {name: archive.array(name) for name in (*_TABLES, "lengths")}
+        try:
+            matcher.settings, matcher.codes, matcher.names = msgspec.msgpack.decode(
+                record, type=tuple[MatchSettings, list[str], list[str]]
+            )
+            matcher._automaton = native.Automaton(*(tables[name] for name in _TABLES), matcher.settings)
+        except (ValueError, msgspec.DecodeError) as error:
+            raise archive.damaged(str(error)) from None
+        return matcher
+
+    @property
+    def lengths(self) -> NDArray[np.int32]:
+        """The number of words in each entry."""
+        return self._tables["lengths"]
+
+    def find(self, text: str | Document) -> list[Match]:
+        """The matches in one text, in order of position. A document's offsets count in its `text`."""
+        if not isinstance(text, str | Document):
+            raise InputError(f"expected a string or a Document, got a {type(text).__name__}: for many, use find_all")
+        return self.find_all([text], threads=1)[0]
+
+    def find_all(self, texts: Iterable[str | Document], threads: int | None = None) -> list[list[Match]]:
+        """The matches in each text."""
+        documents = list(as_documents(texts))
+        found = self.mentions(documents, threads)
+        columns = found.columns.tolist()
+        matches = map(
+            Match,
+            map(self.codes.__getitem__, columns),
+            map(self.names.__getitem__, columns),
+            self.synonyms(found.entries),
+            found.starts.tolist(),
+            found.ends.tolist(),
+            found.costs.tolist(),
+        )
+        return [list(islice(matches, count)) for count in np.bincount(found.rows, minlength=len(documents)).tolist()]
+
+    def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
+        """The same matches, as arrays."""
+        # A form feed in place of the newline keeps a match from running on from the title.
+        texts = [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]
+        starts, table = self._automaton.find(texts, self.settings.overlaps, thread_count(threads))
+        return Mentions(np.repeat(np.arange(len(texts)), np.diff(starts)), *table.T)
+
+    def synonyms(self, entries: NDArray[np.int32]) -> list[str]:
+        """The vocabulary's string behind each of these entries."""
+        return self._synonyms.take(entries).tolist()

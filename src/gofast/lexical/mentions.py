@@ -1,0 +1,38 @@
+"""The mentions in many texts, as arrays."""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Trait(IntFlag):
+    """As csrc/match/mention.hpp defines them."""
+
+    LOOSE = 1
+    MISSPELT = 2
+    DERIVED = 4
+    ABBREVIATED = 8
+    OVERRULED = 16
+    OPEN_BEFORE = 32
+    OPEN_AFTER = 64
+
+
+class Mentions(NamedTuple):
+    """By document, then by start, the longest first."""
+
+    rows: NDArray[np.int64]
+    entries: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+    costs: NDArray[np.int32]
+    traits: NDArray[np.int32]
+
+    def has(self, traits: Trait) -> NDArray[np.bool_]:
+        """Whether each mention has any of these."""
+        return (self.traits & int(traits)) != 0
+
+    def take(self, chosen: NDArray[np.integer] | NDArray[np.bool_]) -> "Mentions":
+        return Mentions._make(field[chosen] for field in self)

@@ -1,0 +1,133 @@
+"""The matcher's and the ranker's settings, and the names of the usual ones."""
+
+import math
+from collections.abc import Mapping
+from typing import Literal, TypeVar, get_args
+
+import msgspec
+
+from gofast.errors import InputError
+from gofast.features.weighting import check_scheme
+from gofast.vocabulary.term import Scope
+
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+MAX_INSERTIONS = 4
+MAX_COST = 100
+
+Settings = TypeVar("Settings")
+
+
+class MatchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What counts as a mention of a term. docs/ranker.md has an example of each."""
+
+    scopes: tuple[Scope, ...] = ("EXACT", "NARROW", "RELATED")  # The synonyms that are matched, beside the names.
+    settle_synonyms: bool = True  # An inexact synonym that several codes have goes to the closest or most general.
+    window: int = 0  # The most words that a mention may span; 0 for any number.
+    insertions: int = 2  # Words that may come between the term's, at a cost of 1 each.
+    deletions: bool = True  # Instead, one may be missing from a term of three content words or more, at a cost of 2.
+    guard_deletions: bool = True  # Not an outer word, a number, a negation or the rarest; the rest must name one code.
+    character_edits: bool = True  # One slip in a word of more than eight letters, at a cost of 1.
+    variants: bool = True  # Plurals, British spellings, Greek letters, dashes, word order; acronyms need their case.
+    derivations: bool = True  # With variants, a verb or an adjective for its noun, at a cost of 1.
+    abbreviations: bool = True  # Those that the text defines.
+    max_cost: int = 2
+    overlaps: bool = False  # Also give the mentions that a longer or cheaper one overrules.
+
+    def __post_init__(self) -> None:
+        for name, most in (("window", 2**31 - 1), ("insertions", MAX_INSERTIONS), ("max_cost", MAX_COST)):
+            if not (isinstance(value := getattr(self, name), int) and 0 <= value <= most):
+                raise InputError(f"{name} must be a whole number from 0 to {most:,}; got {value!r}")
+        if not set(self.scopes) <= set(SCOPES):
+            raise InputError(f"scopes must be some of {', '.join(SCOPES)}; got {self.scopes!r}")
+
+
+_LITERAL = MatchSettings(
+    scopes=SCOPES,
+    settle_synonyms=False,
+    insertions=0,
+    deletions=False,
+    guard_deletions=False,
+    character_edits=False,
+    variants=False,
+    derivations=False,
+    abbreviations=False,
+    max_cost=MAX_COST,
+    overlaps=True,
+)
+
+MATCHERS = {
+    "default": MatchSettings(),
+    "paper": msgspec.structs.replace(_LITERAL, window=5, insertions=2, deletions=True, character_edits=True),
+    "exact": _LITERAL,
+}
+
+
+class Weights(msgspec.Struct, frozen=True):
+    """A code's merit is its weighted signals and traits. Its score is the logistic function of
+    `slope * merit + rivalry * (the best merit in the document) + intercept`, which estimates its chance of being right.
+    """
+
+    factors: dict[str, float]  # By the name of a signal or a trait. A missing one is 0.
+    slope: float
+    rivalry: float
+    intercept: float
+    threshold: float
+
+
+class RankerSettings(msgspec.Struct, frozen=True, kw_only=True, tag="weighted", forbid_unknown_fields=True):
+    """The default ranker, which weighs many signals from the matcher and the vector space."""
+
+    matching: MatchSettings = MatchSettings(scopes=SCOPES, overlaps=True)
+    weighting: str = "ltc.atn"  # SMART triplets for the terms and for the documents.
+    weights: Weights | None = None  # None takes those that ship: for GO, for MeSH, or for any other vocabulary.
+
+    def __post_init__(self) -> None:
+        _check_weighting(self.weighting)
+
+
+class FusionSettings(msgspec.Struct, frozen=True, kw_only=True, tag="fusion", forbid_unknown_fields=True):
+    """Ruch's ranker. Without synonyms, `matching.scopes` is empty."""
+
+    matching: MatchSettings = MATCHERS["paper"]
+    weighting: str = "ltc.atn"
+    modules: Literal["both", "matcher", "space"] = "both"
+    k: float = 1.0  # Of equation 1.
+    noun_phrases: bool = True  # Equation 2. It needs gofast[phrases].
+    assigned: int = 15  # The scores have no scale, so this many of each document's best codes are assigned.
+
+    def __post_init__(self) -> None:
+        _check_weighting(self.weighting)
+        if self.modules not in ("both", "matcher", "space"):
+            raise InputError(f"modules must be both, matcher or space; got {self.modules!r}")
+        if not 1 <= self.k < math.inf:
+            raise InputError(f"k must be 1 or more, or a match could lower a score; got {self.k}")
+        if self.assigned < 0:
+            raise InputError(f"assigned must not be negative; got {self.assigned}")
+
+
+def _check_weighting(weighting: str) -> None:
+    if weighting.count(".") != 1:
+        raise InputError(f"weighting must be two SMART triplets, such as ltc.atn; got {weighting!r}")
+    for scheme in weighting.split("."):
+        check_scheme(scheme)
+
+
+AnyRankerSettings = RankerSettings | FusionSettings
+
+RANKERS: dict[str, AnyRankerSettings] = {
+    "default": RankerSettings(),
+    "paper": FusionSettings(),
+    "paper-fusion": FusionSettings(noun_phrases=False),
+    "paper-matcher": FusionSettings(modules="matcher", noun_phrases=False),
+    "paper-space": FusionSettings(modules="space", noun_phrases=False),
+}
+
+
+def named(settings: str | Settings, presets: Mapping[str, Settings]) -> Settings:
+    """The settings themselves, or the preset with that name."""
+    if isinstance(settings, str) and settings in presets:
+        return presets[settings]
+    if isinstance(settings, str) or type(settings) not in map(type, presets.values()):
+        kind = type(presets["default"]).__name__
+        raise InputError(f"settings must be a {kind} or one of {', '.join(presets)}; got {settings!r}")
+    return settings

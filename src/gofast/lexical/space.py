@@ -1,0 +1,85 @@
+"""The vector-space ranker: the vocabulary's entries are the collection, and a document is the query."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.archive import Archive, Part, prefixed
+from gofast.features import Vectorizer, weight
+from gofast.features.weighting import inverse_document_frequency
+from gofast.lexical.entries import Entries
+from gofast.product import Index, take
+from gofast.sparse import Rows
+
+_ARRAYS = ("columns", "entries", "vector_of")
+
+
+@dataclass(frozen=True)
+class VectorSpace:
+    """Entries of one code that have the same stems and length, such as a name and its plural, share one vector."""
+
+    vectorizer: Vectorizer  # Makes the queries.
+    vectors: Rows
+    columns: NDArray[np.int32]  # Each vector's code, in ascending order.
+    entries: NDArray[np.int32]  # Each vector's first entry.
+    vector_of: NDArray[np.int32]  # Each entry's vector.
+
+    @classmethod
+    def of(cls, entries: Entries, lengths: NDArray[np.int32], weighting: str) -> VectorSpace:
+        """`weighting` is two SMART triplets, for the terms and for the documents, such as "ltc.atn"."""
+        for_terms, for_documents = weighting.split(".")
+        vectorizer = Vectorizer(for_documents)
+        counts = vectorizer.fit_counts(entries.texts)
+        sizes = np.fromiter(map(len, entries.texts), np.float64)
+        weights = weight(counts, for_terms, inverse_document_frequency(counts, for_terms), sizes=sizes)
+
+        stems, values = weights.columns.tobytes(), weights.values.tobytes()
+        bounds = (weights.starts * 4).tolist()
+        numbers: dict[object, int] = {}
+        vector_of = np.array(
+            [
+                numbers.setdefault((column, length, stems[start:end], values[start:end]), len(numbers))
+                for column, length, start, end in zip(
+                    entries.columns.tolist(), lengths.tolist(), bounds, bounds[1:], strict=False
+                )
+            ],
+            np.int32,
+        )
+        firsts = np.unique(vector_of, return_index=True)[1].astype(np.int32)
+        return cls(vectorizer, take(weights, firsts), entries.columns[firsts], firsts, vector_of)
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> VectorSpace:
+        vectorizer = Vectorizer.from_archive(archive.section("vectorizer"))
+        return cls(vectorizer, archive.rows("vectors"), *map(archive.array, _ARRAYS))
+
+    def parts(self) -> dict[str, Part]:
+        own: dict[str, Part] = {name: getattr(self, name) for name in ("vectors", *_ARRAYS)}
+        return own | prefixed("vectorizer", self.vectorizer.parts())
+
+    def index(self, factors: NDArray[np.floating]) -> Index:
+        """For finding the best vectors, each multiplied by its factor. One with a factor of zero is left out."""
+        sizes = np.diff(self.vectors.starts)
+        values = self.vectors.values * np.repeat(factors, sizes).astype(np.float32)
+        kept = np.repeat(factors > 0, sizes)
+        starts = np.concatenate([[0], np.cumsum(sizes * (factors > 0))])
+        return Index.of(Rows(starts, self.vectors.columns[kept], values[kept], self.vectors.width))
+
+    def first_vectors(self, n_codes: int) -> NDArray[np.int64]:
+        """Code i has vectors [i] to [i + 1]. The first is its name's."""
+        return np.searchsorted(self.columns, np.arange(n_codes + 1))
+
+
+def row_numbers(matrix: Rows) -> NDArray[np.int64]:
+    """Each entry's row."""
+    return np.repeat(np.arange(matrix.height), np.diff(matrix.starts))
+
+
+def products(
+    vectors: Rows, queries: Rows, numbers: NDArray[np.integer], rows: NDArray[np.integer], threads: int | None
+) -> NDArray[np.float32]:
+    """Vector numbers[i] times query rows[i]. The queries are indexed, so that the work follows the short vectors."""
+    return Index.of(queries).pairs(vectors, numbers, rows, threads=threads)

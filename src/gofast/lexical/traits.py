@@ -1,0 +1,69 @@
+"""What can be said of an entry before any text is read: how faithful its wording is, and how usable its code."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.lexical.customs import COMMON_CODES
+from gofast.lexical.entries import CUE, INEXACT, Entries
+from gofast.lexical.space import VectorSpace, row_numbers
+from gofast.lexical.wordings import Wording
+from gofast.sparse import Rows
+from gofast.vocabulary import Vocabulary
+
+MOST_HIERARCHIES = 30  # More than this are a flat vocabulary's roots, not its branches.
+
+
+def traits_of(
+    vocabulary: Vocabulary, entries: Entries, lengths: NDArray[np.int32], space: VectorSpace
+) -> dict[str, NDArray[np.float32]]:
+    """One value of each trait for each entry."""
+    terms, check_tags, children = entries.terms, vocabulary.check_tags, vocabulary.children
+    of_codes = {
+        "children": np.log1p([len(children.get(term.code, ())) for term in terms]),
+        "parents": np.log1p([len(term.parents) for term in terms]),
+        "synonyms": np.log1p([len(term.synonyms) for term in terms]),
+        "level": np.log1p([vocabulary.level(term.code) or 0 for term in terms]),
+        "name_words": np.log1p([term.name.count(" ") for term in terms]),
+        "check_tag": [term.code in check_tags for term in terms],
+        "common_code": [term.code in COMMON_CODES for term in terms],
+        "regulation": [term.name.startswith("regulation of ") for term in terms],
+    }
+    for name in vocabulary.hierarchies if len(vocabulary.hierarchies) <= MOST_HIERARCHIES else ():
+        of_codes[f"in {name}"] = [name in term.hierarchies and 1 / len(term.hierarchies) for term in terms]
+
+    idf = space.vectorizer.idf_
+    rarest = np.zeros(space.vectors.height, np.float32)
+    np.maximum.at(rarest, row_numbers(space.vectors), idf[space.vectors.columns] / max(idf.max(), 1e-9))
+    of_entries = {
+        "name": entries.sources == 0,
+        "inexact": (entries.sources >= INEXACT) & (entries.sources != CUE),
+        "cue": entries.sources == CUE,
+        "shortened": entries.wordings == Wording.SHORTENED,
+        "reordered": entries.wordings == Wording.REORDERED,
+        "words": np.log(np.maximum(lengths, 1)),
+        "one_word": lengths == 1,
+        "rarity": rarest[space.vector_of],
+        "one_word_rarity": rarest[space.vector_of] * (lengths == 1),
+    }
+    for code in sorted(check_tags):  # Cues for Humans are nearly always right; those for Adult, half the time.
+        cued = [term.code == code for term in terms]
+        if (cues := of_entries["cue"] & np.array(cued)[entries.columns]).any():
+            of_entries[f"cue for {code}"] = cues
+    return {name: np.asarray(values, np.float32)[entries.columns] for name, values in of_codes.items()} | {
+        name: values.astype(np.float32) for name, values in of_entries.items()
+    }
+
+
+def appeal(traits: dict[str, NDArray[np.float32]]) -> NDArray[np.float32]:
+    """A factor on each entry's similarity, which brings the likelier codes among the candidates."""
+    favour = (1 + 0.5 * traits["common_code"]) * np.exp(0.03 * traits["children"])
+    return favour * (1 - 0.15 * traits["inexact"]) * (1 - traits["cue"])
+
+
+def parents_of(entries: Entries) -> Rows:
+    """Codes by their parents."""
+    numbers = {term.code: column for column, term in enumerate(entries.terms)}
+    parents = [sorted({numbers[code] for code in term.parents if code in numbers}) for term in entries.terms]
+    columns = np.array([column for each in parents for column in each], np.int32)
+    starts = np.cumsum([0, *map(len, parents)], dtype=np.int64)
+    return Rows(starts, columns, np.ones(len(columns), np.float32), len(parents))

@@ -1,0 +1,33 @@
+"""Other ways in which a text may put a vocabulary's string."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+
+class Wording(IntEnum):
+    SAME = 0  # As it stands, or in natural order.
+    REORDERED = 1  # "development of the eye" for "eye development".
+    SHORTENED = 2  # "protein kinase" for "protein kinase activity".
+
+
+_ACTION = re.compile(r"(?:tion|sion|ment|sis|ing|ism|age|ance|assembly|growth|transport|repair|import|export|death)$")
+_QUALIFIER = re.compile(r"(?<! to)(?<! of) activity$| \([A-Za-z ]+\)$|(?<=signaling) pathway$")
+
+
+def wordings(text: str) -> Iterator[tuple[str, Wording]]:
+    """The string itself, then the others."""
+    yield text, Wording.SAME
+    parts = text.split(", ")
+    if 1 < len(parts) <= 4:  # An index entry, such as "Leukemia, Myeloid, Acute".
+        text = " ".join(reversed(parts))
+        yield text, Wording.SAME
+    if qualifier := _QUALIFIER.search(text):
+        yield text[: qualifier.start()], Wording.SHORTENED
+    before, of, after = text.partition(" of ")
+    if of:
+        if " " not in before and _ACTION.search(before) and after.count(" ") < 3:
+            yield f"{after} {before}", Wording.REORDERED
+    elif 0 < text.count(" ") < 4 and _ACTION.search(text):
+        subject, _, action = text.rpartition(" ")
+        yield f"{action} of {subject}", Wording.REORDERED
