@@ -16,10 +16,15 @@ constexpr size_t kLanes = 4;
 #endif
 constexpr size_t kVectors = kTile / kLanes;
 
-typedef float Floats __attribute__((vector_size(kLanes * sizeof(float)), aligned(alignof(float)), may_alias));
+using Floats [[gnu::vector_size(kLanes * sizeof(float))]] = float;
 
-Floats load(const float* from) { return *reinterpret_cast<const Floats*>(from); }
-void store(float* to, Floats values) { *reinterpret_cast<Floats*>(to) = values; }
+Floats load(const float* from) {
+  Floats values;
+  __builtin_memcpy(&values, from, sizeof values);
+  return values;
+}
+
+void store(float* to, Floats values) { __builtin_memcpy(to, &values, sizeof values); }
 
 // A bit for each lane in which a >= b.
 uint64_t reaches(Floats a, Floats b) {

@@ -148,6 +148,7 @@ def test_ties_in_a_trec_run_go_as_in_trec_eval(tmp_path):
         ("1 Q0 a 1 0.5 other\n1 Q0 b\n", "line 2: expected the 6 fields"),
         ('{"document": "1", "suggestions": [\n', "line 1"),
         ('{"id": "1", "title": "a document"}\n', "line 1"),
+        ('{"id": 1, "results": [{"uri": "a", "score": null}, {"uri": "b", "score": -1}]}\n', "have a score"),
         ("some prose\n", "line 1: expected a header"),
         ("9\ta\n", "not the labelled ones"),
         ("1\tD000818\n", "outside the vocabulary"),

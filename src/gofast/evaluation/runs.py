@@ -66,7 +66,9 @@ def read_run(path: PathName) -> dict[str, list[Entry]]:
     cleaned: dict[str, list[Entry]] = {}
     for document, entries in run.items():
         cleaned.setdefault(clean_id(document), []).extend(entry for entry in entries if entry.code)
-    for entries in cleaned.values():
+    for document, entries in cleaned.items():
+        if len({entry.score is None for entry in entries}) > 1:
+            raise source.error(None, f"only some of the suggestions for {document} have a score, so they have no order")
         if is_trec:
             entries.sort(key=lambda entry: entry.code, reverse=True)
         entries.sort(key=lambda entry: (entry.rank or 0, -(entry.score or 0)))
