@@ -49,6 +49,7 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
     converged.push_back(solution.converged);
   }
   return py::make_tuple(gather(solutions, &svm::Solution::features, &svm::Solution::weights),
+                        gather(solutions, &svm::Solution::held_out_rows, &svm::Solution::held_out_scores),
                         gather(solutions, &svm::Solution::support, &svm::Solution::alphas),
                         to_array(std::move(intercepts)), to_array(std::move(converged)));
 }

@@ -21,6 +21,7 @@ constexpr float kJump = 6;
 constexpr float kNear = 0.0;
 constexpr float kRelease = 0.0;
 constexpr float kReleaseStrict = 1;
+constexpr float kSlightPull = 0.1;      // A negative that lowers its own score by less has no held-out score.
 constexpr double kFinestSingle = 2e-5;  // Single precision cannot be trusted with a finer tolerance.
 
 // A little inside the tolerance, so that it still holds after the weights' last roundings.
@@ -144,12 +145,26 @@ void Fit::add_support(int32_t row, double signed_alpha) {
   solution_->alphas.push_back(signed_alpha);
 }
 
+void Fit::estimate_held_out(const float* w, float intercept, float floor) {
+  for (size_t k = 0; k < solution_->support.size(); k++) {
+    const int32_t row = solution_->support[k];
+    const float signed_alpha = solution_->alphas[k];
+    if (signed_alpha < 0 && -signed_alpha * problem_.row(row).square < kSlightPull) continue;
+    const Problem::Row& blocks = problem_.row(row);
+    const float product =
+        problem_.kernels().dot_without(problem_.packed(), blocks.begin, blocks.end, w, signed_alpha, floor);
+    solution_->held_out_rows.push_back(problem_.given_row(row));
+    solution_->held_out_scores.push_back(product + intercept);
+  }
+}
+
 // Writes the solution in the caller's rows, features and units, and clears the lane.
 bool Fit::finish(const float* w, double intercept, bool converged) {
   Solution& solution = *solution_;
   const double scale = problem_.scale();
   // An alpha that rose and fell back to zero leaves specks of rounding error on its row's features.
   const float floor = std::max(settings_.prune / scale, 1e-4 * terms_.tolerance);
+  estimate_held_out(w, intercept, floor);
   const SparseView folded = problem_.folded();
   size_t room = 0;
   for (const int32_t row : solution.support) room += folded.starts[row + 1] - folded.starts[row];

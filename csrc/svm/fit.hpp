@@ -30,6 +30,7 @@ class Fit {
   bool descend();
   bool finish_slowly();
   void add_support(int32_t row, double signed_alpha);
+  void estimate_held_out(const float* w, float intercept, float floor);
   bool finish(const float* w, double intercept, bool converged);
 
   const Problem& problem_;

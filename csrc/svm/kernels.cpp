@@ -96,6 +96,18 @@ float dot(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w) 
 }
 
 template <class Index>
+float dot_without(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w, float share,
+                  float floor) {
+  const Entries<Index> x(rows, begin, end);
+  Floats8 sum{};
+  for (size_t k = 0; k < x.count; k += kBlock) {
+    const Floats8 values = load<Floats8>(x.values + k), weights = gather(w, x.features + k) - share * values;
+    sum += weights * weights > floor * floor ? weights * values : 0;
+  }
+  return total(sum);
+}
+
+template <class Index>
 void measure(const PackedRows& rows, Member* members, int count, const float* w, float intercept) {
   for (int k = 0; k < count; k++) {
     Member& member = members[k];
@@ -238,8 +250,8 @@ size_t select(const float* w, size_t width, float floor, int32_t* features) {
 }
 
 template <class Index>
-constexpr Kernels kKernels{sweep<Index>, measure<Index>, dot<Index>,  add<Index>,  norm,
-                           round,        interleave,     scan<Index>, kth_largest, select};
+constexpr Kernels kKernels{sweep<Index>, measure<Index>, dot<Index>,  dot_without<Index>, add<Index>, norm,
+                           round,        interleave,     scan<Index>, kth_largest,        select};
 
 }  // namespace
 

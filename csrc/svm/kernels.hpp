@@ -58,6 +58,9 @@ struct Kernels {
   void (*measure)(const PackedRows& rows, Member* members, int count, const float* w, float intercept);
   // w.x for the row of these blocks.
   float (*dot)(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w);
+  // The same with w - share * x in place of w, and its entries of size `floor` or less taken as zero.
+  float (*dot_without)(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w, float share,
+                       float floor);
   // w += factor * x, for each member.
   void (*add)(const PackedRows& rows, const Member* members, int count, float factor, float* w);
 

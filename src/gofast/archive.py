@@ -74,11 +74,18 @@ def write_archive(
             file.write(bytes(-file.write(piece) % _ALIGNMENT))
 
 
+def is_archive(path: str | os.PathLike[str]) -> bool:
+    if not Path(path).is_file():  # Looking into a pipe would use it up.
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
 class Archive:
     """An open archive. Opening reads only the header; an array is checked against its checksum when it is asked for."""
 
     def __init__(self, path: str | os.PathLike[str], kind: str, version: int) -> None:
-        """Raise InputError unless the file is a whole archive of this kind, in this format version or an earlier one."""
+        """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one."""
         self.path = path
         self._prefix = ""
         with Path(path).open("rb") as file:

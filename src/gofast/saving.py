@@ -2,7 +2,7 @@
 
 The SVM Light commands use this, and importing pathlib would add half to their run.
 """
-# ruff: noqa: PTH100, PTH101, PTH105, PTH108, PTH110, PTH112, PTH113, PTH116, PTH118, PTH123
+# ruff: noqa: PTH101, PTH105, PTH108, PTH110, PTH112, PTH113, PTH116, PTH118, PTH120, PTH123
 
 import io
 import os
@@ -11,6 +11,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from gofast.errors import InputError
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse a place where no file can be written, before long work is spent on it."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path):
+        raise InputError.at(path, None, "this is a folder: name a file")
+    if not os.path.isdir(folder):
+        raise InputError.at(path, None, "its folder does not exist")
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        raise InputError.at(path, None, "you may not write there")
 
 
 @contextmanager
@@ -26,8 +37,7 @@ def replacing(path: str | os.PathLike[str] | None) -> Iterator[io.BufferedIOBase
         return
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
-    if not os.path.isdir(folder):
-        raise InputError.at(path, None, "its folder does not exist")
+    check_writable(path)
     temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.partial")
     try:
         with open(temporary, "xb") as file:

@@ -18,7 +18,7 @@ class Case:
 
     def check(self, solved):
         def arrays(of):
-            return [*of.models.rows, of.models.intercepts, *of.alphas, of.converged]
+            return [*of.models.rows, of.models.intercepts, *of.held_out, of.converged]
 
         for found, expected in zip(arrays(solved), arrays(self.expected), strict=True):
             np.testing.assert_array_equal(found, expected, strict=True)

@@ -51,8 +51,8 @@ def test_no_codes_give_no_models(case):
 
 def test_alphas_can_be_kept_for_some_documents_only(case):
     wanted = np.arange(400) % 3 == 0
-    alphas = solve(case, alpha_documents=wanted).alphas
-    np.testing.assert_array_equal(alphas.to_scipy().toarray(), case.expected.alphas.to_scipy().toarray() * wanted)
+    held_out = solve(case, tuning_documents=wanted).held_out
+    np.testing.assert_array_equal(held_out.to_scipy().toarray(), case.expected.held_out.to_scipy().toarray() * wanted)
 
 
 def test_resuming_solves_only_what_is_missing_or_damaged(case, tmp_path):
@@ -78,7 +78,7 @@ def test_overlapping_blocks_of_two_runs_are_not_joined_twice(case, tmp_path):
     case.check(solve(case, checkpoints=tmp_path / "a"))
 
 
-@pytest.mark.parametrize("change", ["value", "label", "setting", "alphas"])
+@pytest.mark.parametrize("change", ["value", "label", "setting", "held_out"])
 def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
     solve(case, checkpoints=tmp_path)
     X, positives, settings, heard = case.X, case.positives, case.settings, Listener()
@@ -88,8 +88,8 @@ def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
         positives = positives.keep(np.arange(len(positives.columns)) != 5)
     elif change == "setting":
         settings = msgspec.structs.replace(settings, tol=2e-3)
-    wanted = np.arange(400) < 9 if change == "alphas" else None
-    solve_codes(X, positives, settings, checkpoints=tmp_path, progress=heard, alpha_documents=wanted)
+    wanted = np.arange(400) < 9 if change == "held_out" else None
+    solve_codes(X, positives, settings, checkpoints=tmp_path, progress=heard, tuning_documents=wanted)
     assert heard.total == 90
     assert heard.notes[0].startswith("Starting afresh")
 

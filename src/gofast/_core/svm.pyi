@@ -22,5 +22,5 @@ class Problem:
         threads: int,
         progress: Callable[[int], None] | None,
         /,
-    ) -> tuple[_Entries, _Entries, NDArray[np.float64], NDArray[np.uint8]]:
-        """The weights, the signed alphas, the intercepts, and whether each task converged."""
+    ) -> tuple[_Entries, _Entries, _Entries, NDArray[np.float64], NDArray[np.uint8]]:
+        """The weights, the held-out scores, the signed alphas, the intercepts, and whether each task converged."""

@@ -27,35 +27,36 @@ class Block(NamedTuple):
     solved: Solved
 
     def parts(self) -> dict[str, Part]:
-        models, alphas, converged = self.solved
+        models, held_out, converged, _ = self.solved
         weights = {"weights": models.rows, "intercepts": models.intercepts}
-        return weights | {"codes": self.codes, "alphas": alphas, "converged": converged}
+        return weights | {"codes": self.codes, "held_out": held_out, "converged": converged}
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
-        return cls(archive.array("codes"), Solved(models, archive.rows("alphas"), archive.array("converged")))
+        return cls(archive.array("codes"), Solved(models, archive.rows("held_out"), archive.array("converged")))
 
 
 class Job:
     """All that a block needs but its own positives. Each process that holds it packs the matrix once, on first use."""
 
-    def __init__(self, X: Rows, settings: SolverSettings, alpha_documents: NDArray[np.bool_] | None) -> None:
-        self.X, self.settings, self.alpha_documents = X, settings, alpha_documents
+    def __init__(self, X: Rows, settings: SolverSettings, tuning_documents: NDArray[np.bool_] | None) -> None:
+        self.X, self.settings, self.tuning_documents = X, settings, tuning_documents
         self._solver: Solver | None = None
         self._packing = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.X, self.settings, self.alpha_documents)
+        return Job, (self.X, self.settings, self.tuning_documents)
 
     def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
         """Solve one block, on one thread. `positives` has a row for each of its codes."""
         with self._packing:
             self._solver = self._solver or Solver(self.X)
         solved = self._solver.solve(positives, self.settings, threads=1, advance=advance)
-        if self.alpha_documents is not None:
-            solved = solved._replace(alphas=solved.alphas.keep(self.alpha_documents[solved.alphas.columns]))
-        return Block(codes, solved)
+        held_out = solved.held_out
+        if self.tuning_documents is not None:
+            held_out = held_out.keep(self.tuning_documents[held_out.columns])
+        return Block(codes, Solved(solved.models, held_out, solved.converged))
 
 
 def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
@@ -93,6 +94,6 @@ def join(blocks: Sequence[Block], n_features: int, n_documents: int) -> Solved:
             stacked([part.models.rows for part in solved], n_features),
             joined([part.models.intercepts for part in solved], np.float32)[order],
         ),
-        stacked([part.alphas for part in solved], n_documents),
+        stacked([part.held_out for part in solved], n_documents),
         joined([part.converged for part in solved], np.bool_)[order],
     )

@@ -20,7 +20,7 @@ KIND, VERSION, SUFFIX = "block of codes", 1, ".gofast-block"
 def fingerprint(job: Job, positives: Rows) -> str:
     """A digest of everything that a solution depends on."""
     digest = hashlib.sha256(repr((gofast.__version__, VERSION, job.settings)).encode())
-    for field in (*job.X, *positives, () if job.alpha_documents is None else job.alpha_documents):
+    for field in (*job.X, *positives, () if job.tuning_documents is None else job.tuning_documents):
         array = np.ascontiguousarray(field)
         digest.update(repr(array.shape).encode())
         digest.update(array.data)

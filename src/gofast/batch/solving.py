@@ -25,15 +25,15 @@ def solve_codes(
     progress: Progress = SILENT,
     checkpoints: str | os.PathLike[str] | None = None,
     client: Any = None,
-    alpha_documents: NDArray[np.bool_] | None = None,
+    tuning_documents: NDArray[np.bool_] | None = None,
 ) -> Solved:
     """What `Solver(X).solve(positives, settings)` gives, to the bit, solved a block at a time.
 
     checkpoints: a folder that keeps each finished block. A later call with the same data and settings reuses them.
     client: a `dask.distributed` client, whose workers then run the blocks in place of local threads.
-    alpha_documents: marks the documents whose alphas are wanted. All of them take about as much memory as the weights.
+    tuning_documents: marks the documents whose held-out scores are wanted, where not all are.
     """
-    job = Job(X, settings, alpha_documents)
+    job = Job(X, settings, tuning_documents)
     kept = None if checkpoints is None else Checkpoints(checkpoints, job, positives)
     blocks = kept.finished(progress) if kept else []
     waiting = np.ones(positives.height, bool)

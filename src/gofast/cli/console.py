@@ -9,6 +9,11 @@ from gofast.progress import Progress
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
+def printable(text: str) -> str:
+    """Without control characters: those quoted from a file must not reach the terminal."""
+    return text.translate(_CONTROLS)
+
+
 class Console(Progress):
     """Prints notes, and on a terminal a bar for each step."""
 
@@ -17,8 +22,8 @@ class Console(Progress):
         self._drawing = False
 
     def say(self, message: str) -> None:
-        """Print one line, even when quiet. Control characters quoted from a file do not reach the terminal."""
-        print(message.translate(_CONTROLS), file=sys.stderr)
+        """Print one line, even when quiet."""
+        print(printable(message), file=sys.stderr)
 
     def note(self, message: str) -> None:
         if not self.quiet:

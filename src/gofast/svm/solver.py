@@ -45,8 +45,10 @@ class SolverSettings(msgspec.Struct, frozen=True):
 
 class Solved(NamedTuple):
     models: LinearModels
-    alphas: Rows  # Tasks by documents: alpha times the label, +1 or -1, on each task's support vectors.
+    # Tasks by documents: estimated leave-one-out scores. An absent positive is over 1; an absent negative, under -0.9.
+    held_out: Rows
     converged: NDArray[np.bool_]
+    alphas: Rows | None = None  # Tasks by documents: alpha times the label, +1 or -1. Blocks of codes do not keep them.
 
 
 class Solver:
@@ -85,11 +87,11 @@ class Solver:
             settings.max_iterations,
             settings.prune,
         )
-        weights, alphas, intercepts, converged = self._problem.solve(
+        weights, held_out, alphas, intercepts, converged = self._problem.solve(
             positives, omitted, terms, thread_count(threads), advance
         )
         models = LinearModels(Rows(*weights, self.width), intercepts.astype(np.float32))
-        return Solved(models, Rows(*alphas, self.height), converged.astype(bool))
+        return Solved(models, Rows(*held_out, self.height), converged.astype(bool), Rows(*alphas, self.height))
 
 
 def warn_of_limit(converged: NDArray[np.bool_], settings: SolverSettings) -> None:

@@ -9,12 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gofast.evaluation import Counts
-from gofast.experiments.svm.curves import ZERO, at, curves_of
 from gofast.experiments.svm.splits import Cut, Split, Trainer, counts_at, tune
 from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solver
+from gofast.svm.curves import ZERO, at, curves_of
 
 METHODS = ("none", "df", *STATISTICS)
 SIZES = (10, 100, 1000)

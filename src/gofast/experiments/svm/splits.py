@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from gofast.evaluation import Counts
 from gofast.evaluation.stratify import stratified_folds
-from gofast.experiments.svm.curves import GRID, at, best_step, curves_of, joined, scored
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solver, SolverSettings
+from gofast.svm.curves import GRID, at, best_step, curves_of, joined, scored
 from gofast.svm.selected import solve_selected
 
 Numbers = NDArray[np.int64]

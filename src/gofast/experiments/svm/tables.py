@@ -11,10 +11,10 @@ from gofast.corpus.annotations import Gene
 from gofast.experiments.plots import Plot, Series
 from gofast.experiments.report import Cell, Report, Table
 from gofast.experiments.svm import published
-from gofast.experiments.svm.curves import GRID, scored
 from gofast.experiments.svm.hierarchy import NO_LEVEL, HierarchyStudy
 from gofast.experiments.svm.selection import METHODS, SIZES
 from gofast.experiments.svm.temporal import EARLY, KEPT
+from gofast.svm.curves import GRID, scored
 
 MEASURES = ("recall", "precision", "f1")
 SIGNIFICANCE = 0.01

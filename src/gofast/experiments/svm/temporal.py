@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.evaluation import Counts
-from gofast.experiments.svm.curves import curves_of, joined
 from gofast.experiments.svm.data import Dataset, sample_of_codes
 from gofast.experiments.svm.splits import Numbers, Trainer, counts_at, tune
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm import Solver
+from gofast.svm.curves import curves_of, joined
 
 EARLY = 5
 KEPT = (1, 2, 3, 4)

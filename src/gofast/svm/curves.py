@@ -1,4 +1,4 @@
-"""Each code's decisions counted at every threshold of a grid, from which all the study's thresholds are chosen."""
+"""Each code's decisions counted at every threshold of a grid, from which all thresholds are chosen."""
 
 from collections.abc import Iterable
 
@@ -18,16 +18,37 @@ def curves_of(scores: NDArray[np.float32], positives: Rows) -> Counts:
 
     A score of minus infinity is never assigned.
     """
-    n_codes, width = positives.height, len(GRID) + 1
-    # A score's cell is its code's row, and in it the number of thresholds that the score reaches.
+    cells = _cells(scores, np.arange(positives.height))
+    return _counted(cells, cells[positives.columns, positives.entry_rows], positives)
+
+
+def curves_of_entries(scores: Rows, positives: Rows, absent: float) -> Counts:
+    """The same from some of the scores, codes by documents. A positive with none scores `absent`."""
+    codes, labelled = scores.entry_rows, positives.entry_rows
+    keys, label_keys = (
+        codes * np.int64(scores.width) + scores.columns,
+        labelled * np.int64(scores.width) + positives.columns,
+    )
+    _, right, found = np.intersect1d(keys, label_keys, assume_unique=True, return_indices=True)
+    cells = _cells(scores.values, codes)
+    missing = np.delete(labelled, found)
+    unscored = _cells(np.full(len(missing), absent, np.float32), missing)
+    return _counted(np.append(cells, unscored), np.append(cells[right], unscored), positives)
+
+
+def _cells(scores: NDArray[np.float32], codes: NDArray[np.integer]) -> NDArray[np.intp]:
+    """A score's cell is its code's row, and in it the number of thresholds that the score reaches."""
     cells = np.clip(scores * np.float32(_STEPS) + np.float32(1 - _LOWEST), 0, len(GRID)).astype(np.intp)
-    cells += np.arange(n_codes) * width
+    cells += codes * np.intp(len(GRID) + 1)
+    return cells
 
+
+def _counted(cells: NDArray[np.intp], right_cells: NDArray[np.intp], positives: Rows) -> Counts:
     def reaching(counted: NDArray[np.intp]) -> NDArray[np.int64]:
-        histogram = np.bincount(counted.ravel(), minlength=n_codes * width).reshape(n_codes, width)
-        return histogram[:, :0:-1].cumsum(1)[:, ::-1]
+        histogram = np.bincount(counted.ravel(), minlength=positives.height * (len(GRID) + 1))
+        return histogram.reshape(positives.height, -1)[:, :0:-1].cumsum(1)[:, ::-1]
 
-    right = reaching(cells[positives.columns, positives.entry_rows])
+    right = reaching(right_cells)
     return Counts(reaching(cells), right, np.broadcast_to(np.diff(positives.starts)[:, None], right.shape), right)
 
 

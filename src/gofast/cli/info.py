@@ -1,0 +1,87 @@
+"""Describe a model, a vocabulary or, with no file, this installation.
+
+gofast info mesh.gofast
+gofast info go-basic.obo --json
+"""
+
+import json
+import os
+import platform
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from gofast import __version__
+from gofast.cache import cache_folder
+from gofast.cli.console import Console, printable
+from gofast.threads import thread_count
+
+MOST_LISTED = 30
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a model or a vocabulary")
+    parser.add_argument("--json", action="store_true", help="write JSON, with every list whole")
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    if arguments.file is None:
+        facts = _installation()
+    else:
+        from gofast.archive import is_archive
+
+        is_model = arguments.file.endswith(".gofast") or is_archive(arguments.file)
+        facts = _model(arguments.file) if is_model else _vocabulary(arguments.file)
+    if arguments.json:
+        print(json.dumps(facts, indent=2))
+        return
+    for name, value in facts.items():
+        print(printable(f"{name:<13}{_shown(value)}"))
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        listed = [f"{name} {_shown(item)}" for name, item in value.items()]
+        return "; ".join(
+            listed[:MOST_LISTED] + [f"and {len(listed) - MOST_LISTED:,} more"] * (len(listed) > MOST_LISTED)
+        )
+    return "none" if value is None else f"{value:,}" if type(value) is int else str(value)
+
+
+def _installation() -> dict[str, Any]:
+    from gofast import _core
+
+    return {
+        "gofast": __version__,
+        "python": platform.python_version(),
+        "instructions": os.environ.get("GOFAST_ISA") or _core.supported_isas()[-1],
+        "threads": thread_count(None),
+        "cache": str(cache_folder("")),
+    }
+
+
+def _model(path: str) -> dict[str, Any]:
+    import msgspec
+
+    from gofast.model import Model
+
+    model = Model.load(path)
+    sizes = {"bytes": Path(path).stat().st_size, "codes": len(model.codes), "words": model.index.n_features}
+    return {"model": path} | sizes | msgspec.to_builtins(model.record)
+
+
+def _vocabulary(path: str) -> dict[str, Any]:
+    from gofast.vocabulary import Vocabulary
+
+    vocabulary = Vocabulary.load(path)
+    live = [term for term in vocabulary.values() if not term.obsolete]
+    return {
+        "vocabulary": path,
+        "release": vocabulary.release,
+        "terms": len(live),
+        "obsolete": len(vocabulary) - len(live),
+        "synonyms": sum(len(term.synonyms) for term in live),
+        "hierarchies": dict(sorted(Counter(name for term in live for name in term.hierarchies).items())) or None,
+        "subsets": dict(sorted(Counter(name for term in live for name in term.subsets).items())) or None,
+    }

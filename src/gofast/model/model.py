@@ -1,0 +1,158 @@
+"""A trained model, and its file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.archive import Archive, Part, prefixed, write_archive
+from gofast.corpus.document import Document
+from gofast.features import Vectorizer
+from gofast.model.fingerprints import are_among
+from gofast.product import Index
+from gofast.progress import SILENT, Progress
+from gofast.scorer import DEFAULT_TOP, Scorer
+from gofast.scores import Scores
+from gofast.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from gofast.corpus.annotations import Annotations
+
+KIND, FORMAT = "model", 1
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """How a model was made."""
+
+    created: str
+    gofast: str
+    documents: int
+    labels: int
+    weights: int
+    unconverged: int
+    vocabulary: str | None  # Its size and release.
+    settings: dict[str, Any]
+    thresholds: dict[str, float]  # By group of codes.
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Model(Scorer):
+    """An SVM for each code, with the words, weights and thresholds to apply it to new text.
+
+    Get one from `Model.train` or `Model.load`.
+    """
+
+    record: Record
+    codes: Sequence[str]
+    names: Sequence[str]
+    vectorizer: Vectorizer
+    index: Index  # The SVMs' weights.
+    intercepts: NDArray[np.float32]
+    thresholds: NDArray[np.float32]
+    frequencies: NDArray[np.int64]  # Each code's number of training documents.
+    # Scoring needs neither of these, so a loaded model reads them only when they are asked for.
+    load_vocabulary: Callable[[], Vocabulary | None]
+    load_fingerprints: Callable[[], NDArray[np.uint64]]
+
+    margins = True
+
+    @classmethod
+    def train(
+        cls,
+        documents: Iterable[Document],
+        vocabulary: Vocabulary | None = None,
+        annotations: Annotations | None = None,
+        *,
+        threads: int | None = None,
+        progress: Progress = SILENT,
+        **settings: Any,
+    ) -> Model:
+        """Train on a stream of documents, labelled by `annotations` or else by their own codes.
+
+        A document with no label is left out. `settings` are the options of `gofast train`, such as `min_documents=5`
+        or `threshold="code"`. Raises InputError if nothing is labelled, or most labels are outside the vocabulary.
+        """
+        from gofast.corpus.labelled import labelled
+        from gofast.model.prepared import prepare
+        from gofast.model.settings import TrainingSettings
+        from gofast.model.training import finish, solve
+
+        checked = TrainingSettings(**settings)
+        stream = labelled(documents, annotations, vocabulary, progress=progress)
+        prepared = prepare(stream, vocabulary, checked, threads, progress)
+        return finish(prepared, solve(prepared.X, prepared.positives, checked, threads, progress), threads, progress)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file, which appears whole or not at all."""
+        vocabulary = self.load_vocabulary()
+        parts: dict[str, Part] = {
+            "codes": msgspec.msgpack.encode((self.codes, self.names)),
+            **prefixed("vectorizer", self.vectorizer.parts()),
+            **prefixed("index", self.index.parts()),
+            "intercepts": self.intercepts,
+            "thresholds": self.thresholds,
+            "frequencies": self.frequencies,
+            "fingerprints": self.load_fingerprints(),
+            "vocabulary": vocabulary.to_bytes() if vocabulary else b"",
+        }
+        write_archive(path, KIND, FORMAT, self.record, parts)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Model:
+        """Map a saved model into memory. Raises InputError if it is damaged, or from a later gofast."""
+        archive = Archive(path, KIND, FORMAT)
+        codes, names = msgspec.msgpack.decode(archive.array("codes").data, type=tuple[list[str], list[str]])
+        record = msgspec.convert(archive.record, Record)
+        return cls(
+            record=record,
+            codes=codes,
+            names=names,
+            vectorizer=Vectorizer.from_archive(archive.section("vectorizer")),
+            index=Index.from_archive(archive.section("index")),
+            intercepts=archive.array("intercepts"),
+            thresholds=archive.array("thresholds"),
+            frequencies=archive.array("frequencies"),
+            load_vocabulary=lambda: (
+                Vocabulary.from_bytes(archive.array("vocabulary").data) if record.vocabulary else None
+            ),
+            load_fingerprints=lambda: archive.array("fingerprints"),
+        )
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self.codes):,} codes, trained on {self.record.documents:,} documents>"
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.load_vocabulary() or Vocabulary.from_codes(self.codes)
+
+    @cached_property
+    def _fingerprints(self) -> NDArray[np.uint64]:
+        return self.load_fingerprints()
+
+    def trained_on(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
+        return are_among(documents, self._fingerprints)
+
+    def only(self, codes: Collection[str]) -> Model:
+        """The same model, suggesting none but these codes."""
+        wanted = np.array([code in codes for code in self.codes])
+        return replace(self, intercepts=np.where(wanted, self.intercepts, np.float32(-np.inf)))
+
+    def score(
+        self,
+        documents: Sequence[Document],
+        top: int = DEFAULT_TOP,
+        *,
+        explain: bool = False,
+        threads: int | None = None,
+    ) -> Scores:
+        X = self.vectorizer.rows(documents, threads=threads)
+        return self.index.scores(
+            X, self.codes, top, intercepts=self.intercepts, thresholds=self.thresholds, threads=threads
+        )

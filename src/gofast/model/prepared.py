@@ -1,0 +1,74 @@
+"""From labelled documents to the matrices that training works on. The text is read once, and not kept."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.corpus.document import Document
+from gofast.errors import InputError
+from gofast.features import Vectorizer
+from gofast.model.fingerprints import fingerprint
+from gofast.model.settings import TrainingSettings
+from gofast.product import take, transpose
+from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Prepared:
+    settings: TrainingSettings
+    X: Rows  # Documents by features.
+    positives: Rows  # Codes by documents.
+    codes: list[str]  # Sorted.
+    vectorizer: Vectorizer
+    vocabulary: Vocabulary | None
+    fingerprints: NDArray[np.uint64]  # Sorted.
+
+
+class _Numbers(dict[str, int]):
+    def __missing__(self, code: str) -> int:
+        return self.setdefault(code, len(self))
+
+
+def prepare(
+    documents: Iterable[Document],
+    vocabulary: Vocabulary | None,
+    settings: TrainingSettings,
+    threads: int | None,
+    progress: Progress,
+) -> Prepared:
+    """`documents` have been through `gofast.corpus.labelled`: each has text, and live codes with none twice."""
+    numbers, starts, columns, digests = _Numbers(), array("q", [0]), array("i"), bytearray()
+
+    def noting_labels() -> Iterator[Document]:
+        for document in documents:
+            columns.extend(map(numbers.__getitem__, document.codes))
+            starts.append(len(columns))
+            digests.extend(fingerprint(document))
+            yield document
+
+    vectorizer = Vectorizer(settings.weighting, threads)
+    with progress.step("Reading documents") as advance:
+        X = vectorizer.fit_rows(noting_labels(), advance=advance)
+    ones = np.ones(len(columns), np.float32)
+    labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
+    codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
+    return Prepared(settings, X, positives, codes, vectorizer, vocabulary, np.sort(np.frombuffer(digests, "<u8")))
+
+
+def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress: Progress) -> tuple[list[str], Rows]:
+    """The codes with enough documents, sorted, and their documents. `labels` is documents by `codes`."""
+    positives = transpose(labels)
+    sizes = np.diff(positives.starts)
+    kept = sorted(np.flatnonzero(sizes >= min_documents).tolist(), key=codes.__getitem__)
+    if not kept:
+        raise InputError(f"no code has {min_documents:,} documents; the commonest has {sizes.max(initial=0):,}")
+    if (sizes[kept] == labels.height).all():
+        raise InputError("every document has every code, so there is nothing to tell apart: add documents with others")
+    if len(kept) < len(codes):
+        progress.note(f"dropped {len(codes) - len(kept):,} codes with under {min_documents:,} documents")
+    return [codes[number] for number in kept], take(positives, kept)

@@ -1,0 +1,64 @@
+"""What a user can choose about training. `gofast train --help` explains each."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from gofast.errors import InputError
+
+if TYPE_CHECKING:
+    from gofast.svm import SolverSettings
+
+METHODS = ("svm",)
+GROUPINGS = ("hierarchy", "level", "code", "single")
+AVERAGES = ("micro", "macro")
+SELECTIONS = ("df", "chi2", "z")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    method: str = "svm"
+    min_documents: int = 1
+    weighting: str = "atc"
+    select: str | None = None
+    words: int = 500
+    C: float | None = None
+    cost_factor: float = 1.0
+    bias: bool = True
+    tol: float = 1e-3
+    max_iterations: int = 10_000
+    prune: float = 0.05
+    threshold: str | float = "hierarchy"
+    threshold_for: Literal["micro", "macro"] = "micro"
+    threshold_folds: int | None = None
+
+    def __post_init__(self) -> None:
+        from gofast.features import check_scheme
+
+        choices: dict[str, tuple[Any, ...]] = {
+            "method": METHODS,
+            "select": (None, *SELECTIONS),
+            "threshold_for": AVERAGES,
+        }
+        if not (isinstance(self.threshold, int | float) and math.isfinite(self.threshold)):
+            choices["threshold"] = GROUPINGS
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                offered = ", ".join(filter(None, allowed)) + " or a number" * (name == "threshold")
+                raise InputError(f"{name} must be one of {offered}; got {getattr(self, name)!r}")
+        for name, least in {"min_documents": 1, "words": 1, "threshold_folds": 2}.items():
+            if getattr(self, name) is not None and getattr(self, name) < least:
+                raise InputError(f"{name} must be {least} or more; got {getattr(self, name)}")
+        check_scheme(self.weighting)
+        self.solver()
+
+    def solver(self) -> SolverSettings:
+        from gofast.svm import SolverSettings
+
+        return SolverSettings(self.C, self.cost_factor, self.bias, self.tol, self.max_iterations, self.prune)
+
+    def as_dict(self) -> dict[str, Any]:
+        """With numpy's numbers as Python's, ready for JSON."""
+        return {name: value.item() if hasattr(value, "item") else value for name, value in asdict(self).items()}

@@ -1,0 +1,119 @@
+"""From prepared matrices to a model: `solve` the codes, then `finish` by choosing their thresholds."""
+
+from datetime import UTC, datetime
+from itertools import pairwise
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+import gofast
+from gofast.batch import solve_codes
+from gofast.errors import InputError
+from gofast.evaluation import Counts
+from gofast.features.selection import STATISTICS, Statistic, WordRanking, frequent_words
+from gofast.model.model import Model, Record
+from gofast.model.prepared import Prepared
+from gofast.model.settings import TrainingSettings
+from gofast.product import take, transpose
+from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.svm import Solved, warn_of_limit
+from gofast.svm.curves import curves_of_entries
+from gofast.svm.selected import solve_selected
+from gofast.svm.thresholds import LOWEST, choose_thresholds
+
+TUNING_DOCUMENTS = 100_000  # Thresholds are chosen on an even sample of at most this many.
+SELECTION_FOLDS = 4
+
+
+def tuning_documents(height: int) -> NDArray[np.bool_]:
+    return np.arange(height) % -(-height // TUNING_DOCUMENTS) == 0
+
+
+def solve(
+    X: Rows, positives: Rows, settings: TrainingSettings, threads: int | None, progress: Progress, **batch: Any
+) -> Solved:
+    """An SVM for each row of `positives`, on the words that the settings select. `batch` goes to `solve_codes`."""
+    if settings.select in STATISTICS:
+        ranking, statistic = WordRanking(X), cast(Statistic, settings.select)
+        own = (positives.columns[start:end] for start, end in pairwise(positives.starts))
+        with progress.step("Solving codes", positives.height) as advance:
+            words = [ranking.best(statistic, rows, settings.words) for rows in own]
+            models, converged = solve_selected(X, positives, words, settings.solver(), threads=threads, advance=advance)
+        return Solved(models, positives.keep(np.zeros(0, bool)), converged)
+    if settings.select == "df":
+        X = X.keep(frequent_words(X)[X.columns])
+    tuning = tuning_documents(X.height)
+    return solve_codes(
+        X, positives, settings.solver(), threads=threads, progress=progress, tuning_documents=tuning, **batch
+    )
+
+
+def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Progress) -> Model:
+    settings, vocabulary, codes = prepared.settings, prepared.vocabulary, prepared.codes
+    warn_of_limit(solved.converged, settings.solver())
+    if isinstance(settings.threshold, str):
+        curves = _held_out_curves(prepared, solved, threads, progress)
+        thresholds, by_group = choose_thresholds(curves, _groups(prepared), settings.threshold_for)
+    else:
+        thresholds, by_group = np.full(len(codes), settings.threshold, np.float32), {"all": float(settings.threshold)}
+    record = Record(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        gofast=gofast.__version__,
+        documents=prepared.X.height,
+        labels=len(prepared.positives.columns),
+        weights=len(solved.models.rows.values),
+        unconverged=int(np.count_nonzero(~solved.converged)),
+        vocabulary=vocabulary.summary() if vocabulary else None,
+        settings=settings.as_dict(),
+        thresholds=by_group,
+    )
+    progress.note(f"trained {len(codes):,} codes on {record.documents:,} documents and {prepared.X.width:,} words")
+    return Model(
+        record=record,
+        codes=codes,
+        names=[vocabulary.name(code) if vocabulary else "" for code in codes],
+        vectorizer=prepared.vectorizer,
+        index=solved.models.index,
+        intercepts=solved.models.intercepts,
+        thresholds=thresholds,
+        frequencies=np.diff(prepared.positives.starts),
+        load_vocabulary=lambda: vocabulary,
+        load_fingerprints=lambda: prepared.fingerprints,
+    )
+
+
+def _groups(prepared: Prepared) -> list[str | None]:
+    grouping, vocabulary = prepared.settings.threshold, prepared.vocabulary
+    if grouping == "code":
+        return list(prepared.codes)
+    if grouping == "single" or vocabulary is None:
+        return [None] * len(prepared.codes)
+    hierarchies = list(map(vocabulary.hierarchy, prepared.codes))
+    if grouping == "hierarchy":
+        return hierarchies
+    return [
+        hierarchy and f"{hierarchy}, level {vocabulary.level(code, hierarchy)}"
+        for code, hierarchy in zip(prepared.codes, hierarchies, strict=True)
+    ]
+
+
+def _held_out_curves(prepared: Prepared, solved: Solved, threads: int | None, progress: Progress) -> Counts:
+    """From the solver's leave-one-out estimates, or from inner folds."""
+    X, positives, settings = prepared.X, prepared.positives, prepared.settings
+    # Words that were chosen with a document's help flatter it in a way that no estimate from the alphas can undo.
+    folds = settings.threshold_folds or (settings.select in STATISTICS and min(SELECTION_FOLDS, X.height))
+    if not folds:
+        return curves_of_entries(solved.held_out, positives.keep(tuning_documents(X.height)[positives.columns]), 1)
+    if folds > X.height:
+        raise InputError(f"threshold_folds is {folds}, but there are only {X.height:,} documents")
+    labels, order = transpose(positives), np.random.default_rng(0).permutation(X.height)
+    total = None
+    for fold in range(folds):
+        training, test = np.flatnonzero(order % folds != fold), np.flatnonzero(order % folds == fold)
+        models = solve(take(X, training), transpose(take(labels, training)), settings, threads, progress).models
+        scores = models.index.top_k(take(X, test), 0, intercepts=models.intercepts, thresholds=LOWEST, threads=threads)
+        curves = curves_of_entries(transpose(scores), transpose(take(labels, test)), -np.inf)
+        total = curves if total is None else Counts(*map(np.add, total, curves))
+    return cast(Counts, total)
