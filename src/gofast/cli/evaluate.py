@@ -109,6 +109,7 @@ def _evaluate(arguments: Namespace, console: Console) -> Report:
         "progress": console,
         "cutoffs": arguments.at or evaluation.Measures.cutoffs,
         "exclude": arguments.exclude or (),
+        "within": arguments.within or (),
     }
     options |= {name: vars(arguments)[name] for name in ("without_check_tags", "hierarchical", "relaxed", "intervals")}
     if arguments.suggestions:
