@@ -49,8 +49,8 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
     report.settings = {name: value for name in given.split() if (value := getattr(arguments, name))} | report.settings
     for what, reason in report.skipped:
         console.note(f"skipped: {what}: {reason}")
-    if not report.tables:
-        reasons = "; ".join(f"{what}: {reason}" for what, reason in report.skipped[:3])
+    if report.tables.keys() <= {"data"}:
+        reasons = "; ".join(f"{what}: {reason}" for what, reason in report.skipped[-3:])
         raise InputError(f"the data supports none of the tables ({reasons})")
     console.note(f"wrote {len(report.tables)} tables, results.json and {report.write(arguments.output)}")
     if left := sorted(earlier - report.tables.keys()):
