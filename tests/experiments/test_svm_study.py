@@ -9,7 +9,6 @@ from sklearn.svm import SVC
 from gofast import Document, Vocabulary, read_documents, weight
 from gofast.corpus.annotations import Gene
 from gofast.experiments.svm import splits
-from gofast.experiments.svm.curves import GRID, best_step, curves_of
 from gofast.experiments.svm.data import Dataset
 from gofast.experiments.svm.fields import FIELDS, default_fields, with_fields
 from gofast.experiments.svm.hierarchy import HierarchyStudy
@@ -20,6 +19,7 @@ from gofast.experiments.svm.study import run_study
 from gofast.experiments.svm.temporal import run_temporal, tasks
 from gofast.progress import SILENT
 from gofast.sparse import Rows
+from gofast.svm.curves import GRID, best_step, curves_of
 from gofast.vocabulary import Term
 
 CODES = [f"a{n:02}" for n in range(13)]
