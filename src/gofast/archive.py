@@ -121,6 +121,9 @@ class Archive:
         vars(section).update(vars(self), _prefix=f"{self._prefix}{prefix}/")
         return section
 
+    def __contains__(self, name: str) -> bool:
+        return self._prefix + name in self._header.arrays
+
     def array(self, name: str) -> NDArray[Any]:
         """A read-only view of the mapped file. Keep it: each call computes the checksum."""
         entry = self._header.arrays.get(self._prefix + name)

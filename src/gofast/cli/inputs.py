@@ -19,6 +19,9 @@ def add_documents(parser: ArgumentParser) -> None:
         "documents", nargs="+", metavar="DOCS", help="files or folders of documents or PMIDs; - is standard input"
     )
     parser.add_argument("--skip-retracted", action="store_true", help="leave out papers that have been retracted")
+    parser.add_argument(
+        "--first-feature", type=int, choices=(0, 1), help="the first feature id in matrix files that have no header"
+    )
 
 
 def add_vocabulary(
@@ -63,14 +66,17 @@ def add_labels(parser: ArgumentParser) -> None:
 
 def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]:
     from gofast.corpus import read_documents
+    from gofast.corpus.matrix_row import numbered_from
 
-    return read_documents(
+    documents = read_documents(
         arguments.documents,
         threads=getattr(arguments, "threads", None),
         human_indexed=getattr(arguments, "human_indexed", False),
         skip_retracted=arguments.skip_retracted,
         progress=console,
     )
+    first_feature = getattr(arguments, "first_feature", None)
+    return documents if first_feature is None else numbered_from(documents, first_feature)
 
 
 def load_vocabulary(arguments: Namespace, console: Console) -> Vocabulary | None:

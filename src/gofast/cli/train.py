@@ -35,6 +35,6 @@ def run(arguments: Namespace, console: Console) -> None:
     check_writable(arguments.output)
     vocabulary = load_vocabulary(arguments, console)
     prepared = prepare(load_labelled(arguments, console, vocabulary), vocabulary, settings, threads, console)
-    solved = solve(prepared.X, prepared.positives, settings, threads, console)
+    solved = solve(prepared.X, prepared.positives, prepared.settings, threads, console)
     finish(prepared, solved, threads, console).save(arguments.output)
     console.note(f"wrote {arguments.output}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from gofast.corpus.document import Document, as_documents
+from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
 from gofast.progress import SILENT, Progress
 from gofast.vocabulary import Vocabulary
@@ -64,13 +65,16 @@ def labelled(
         if document.id in decisions:
             codes = resolver.amend(codes, decisions[document.id])
         unmet.discard(document.id)
-        if not codes:
+        whole_row = isinstance(document, MatrixRow) and outside is None  # It lists all its labels, even if none.
+        if whole_row:
+            n_kept += 1
+        elif not codes:
             dropped["with no label left" if labels else "with no major heading" if major_only else "unlabelled"] += 1
         elif not (document.title or document.abstract):
             dropped["with no text"] += 1
         else:
             n_kept += 1
-        if keep_unlabelled or (codes and (document.title or document.abstract)):
+        if keep_unlabelled or whole_row or (codes and (document.title or document.abstract)):
             yield document if codes == document.codes else _relabelled(document, codes, resolver)
         if n_read % _EARLY_CHECK == 0 and not keep_unlabelled:
             resolver.require_known()

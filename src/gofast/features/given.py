@@ -9,8 +9,9 @@ import numpy as np
 from gofast._core import svmlight as native
 from gofast.archive import Archive, Part
 from gofast.corpus.document import Document, as_documents, batches
-from gofast.corpus.formats.matrix import MatrixRow
+from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
+from gofast.features.vectorizer import Vectorizer
 from gofast.sparse import Rows
 
 
@@ -105,3 +106,8 @@ class GivenFeatures:
             columns = np.where(self._ids[places] == given.columns, places, -1).astype(np.int32)
         rows = given._replace(columns=columns, width=len(self._ids))
         return rows.keep(columns >= 0) if columns.min(initial=0) < 0 else rows
+
+
+def load_features(archive: Archive) -> Vectorizer | GivenFeatures:
+    """Whichever of the two the archive holds."""
+    return (GivenFeatures if "numbering" in archive else Vectorizer).from_archive(archive)

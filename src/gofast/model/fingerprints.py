@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
+from gofast.corpus.matrix_row import MatrixRow
 
 
 def fingerprint(document: Document) -> bytes:
@@ -15,7 +16,8 @@ def fingerprint(document: Document) -> bytes:
     The id alone would not do: two files may each number their documents from 1.
     """
     text = document.text.replace("\n", " ")
-    opening = f"{document.id} {text[:32].casefold()}"
+    # The rows of a matrix often start alike, and are never edited.
+    opening = text if isinstance(document, MatrixRow) else f"{document.id} {text[:32].casefold()}"
     return b"".join(blake2b(part.encode(errors="replace"), digest_size=8).digest() for part in (text, opening))
 
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from gofast.archive import Archive, Part, prefixed, write_archive
 from gofast.corpus.document import Document
 from gofast.features import Vectorizer
+from gofast.features.given import GivenFeatures, load_features
 from gofast.model.fingerprints import are_among
 from gofast.product import Index
 from gofast.progress import SILENT, Progress
@@ -52,7 +53,7 @@ class Model(Scorer):
     record: Record
     codes: Sequence[str]
     names: Sequence[str]
-    vectorizer: Vectorizer
+    vectorizer: Vectorizer | GivenFeatures
     index: Index  # The SVMs' weights.
     intercepts: NDArray[np.float32]
     thresholds: NDArray[np.float32]
@@ -87,7 +88,9 @@ class Model(Scorer):
         checked = TrainingSettings(**settings)
         stream = labelled(documents, annotations, vocabulary, progress=progress)
         prepared = prepare(stream, vocabulary, checked, threads, progress)
-        return finish(prepared, solve(prepared.X, prepared.positives, checked, threads, progress), threads, progress)
+        return finish(
+            prepared, solve(prepared.X, prepared.positives, prepared.settings, threads, progress), threads, progress
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which appears whole or not at all."""
@@ -114,7 +117,7 @@ class Model(Scorer):
             record=record,
             codes=codes,
             names=names,
-            vectorizer=Vectorizer.from_archive(archive.section("vectorizer")),
+            vectorizer=load_features(archive.section("vectorizer")),
             index=Index.from_archive(archive.section("index")),
             intercepts=archive.array("intercepts"),
             thresholds=archive.array("thresholds"),

@@ -2,14 +2,17 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
+from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
 from gofast.features import Vectorizer
+from gofast.features.given import GivenFeatures
 from gofast.model.fingerprints import fingerprint
 from gofast.model.settings import TrainingSettings
 from gofast.product import take, transpose
@@ -24,7 +27,7 @@ class Prepared:
     X: Rows  # Documents by features.
     positives: Rows  # Codes by documents.
     codes: list[str]  # Sorted.
-    vectorizer: Vectorizer
+    vectorizer: Vectorizer | GivenFeatures
     vocabulary: Vocabulary | None
     fingerprints: NDArray[np.uint64]  # Sorted.
 
@@ -45,19 +48,32 @@ def prepare(
     numbers, starts, columns, digests = _Numbers(), array("q", [0]), array("i"), bytearray()
 
     def noting_labels() -> Iterator[Document]:
-        for document in documents:
+        for document in chain(first, rest):
             columns.extend(map(numbers.__getitem__, document.codes))
             starts.append(len(columns))
             digests.extend(fingerprint(document))
             yield document
 
-    vectorizer = Vectorizer(settings.weighting, threads)
     with progress.step("Reading documents") as advance:
+        first = list(islice(rest := iter(documents), 1))
+        is_matrix = MatrixRow in map(type, first)
+        if is_matrix and settings.weighting != TrainingSettings.weighting:
+            raise InputError("a matrix is used as it is, so weighting does not apply to it")
+        vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
+    if is_matrix and settings.prune == TrainingSettings.prune and not _is_like_text(X):
+        progress.note("kept all weights: the default pruning suits only sparse rows of unit length")
+        settings = replace(settings, prune=0)
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
     codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
     return Prepared(settings, X, positives, codes, vectorizer, vocabulary, np.sort(np.frombuffer(digests, "<u8")))
+
+
+def _is_like_text(X: Rows) -> bool:
+    """Otherwise a small weight may belong to a large feature, or to one of very many that add up."""
+    squares = np.add.reduceat(np.square(X.values, dtype=np.float64), np.unique(X.starts)[:-1])
+    return 10 * len(X.values) < X.height * X.width and np.allclose(squares, 1, atol=0.02)
 
 
 def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress: Progress) -> tuple[list[str], Rows]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gofast._core import svmlight as native
 from gofast.corpus.document import Document, as_documents
-from gofast.corpus.formats.matrix import MatrixRow
+from gofast.corpus.matrix_row import require_text
 from gofast.errors import InputError
 from gofast.features import Vectorizer
 from gofast.output.formats import Destination, open_output
@@ -80,8 +80,7 @@ class _Labels:
 
     def noting(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in as_documents(documents):
-            if isinstance(document, MatrixRow):
-                raise InputError("the documents are the rows of a matrix already, with no words to weigh")
+            require_text([document])
             self.ids.append(document.id)
             self.codes.append(document.codes)
             yield document

@@ -5,30 +5,22 @@ Multi-label LIBSVM files have no header, and start from 0 or from 1.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-
-from msgspec.structs import replace
+from collections.abc import Iterator
 
 from gofast._core import svmlight as native
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.errors import InputError
+from gofast.corpus.matrix_row import MatrixRow
 from gofast.reading import Source
 
 _ROWS_AT_ONCE = 256
-_PAIR = r"\d++:[-+.\deE]++"
-# After comments and lines of numbers alone: perhaps labels, then two pairs or a line's only one.
+# After comments and lines of numbers alone comes a row. It is matched loosely, so that a bad one is refused, not read
+# as text: numbers and one pair to the end of the line, or else numbers or a word and then two pairs.
 _START = re.compile(
-    rf"(?:(?:[-+.,\d \t]*+)(?:#.*)?\n)*+[-+.,\d \t]*?(?<![\d.])(?:qid:\d+[ \t]+)?{_PAIR}[ \t]*+(?:\d+:|#|\n|\Z)",
-    re.ASCII,
+    r"""(?: [-+.,\d\ \t]*+ (?:\#.*)? \n )*+
+    (?: [-+.,\d\ \t]*? (?<!\S) (?:qid:\d+\s+)? \d++ : [-+.\deE]++ [\ \t]*+ (?:\#|\n|\Z)
+      | (?: [-+.,\d\ \t]*? | \S++[\ \t]++ ) (?<!\S) (?:qid:\d+\s+)? \d++ : \S++ [\ \t]++ \d++ : \S )""",
+    re.ASCII | re.VERBOSE,
 )
-
-
-class MatrixRow(Document, frozen=True, gc=False):
-    """A document whose text is its id:value pairs, and whose codes are its labels' numbers."""
-
-    first_feature: int | None = None  # The id of the first feature, where the file shows it or the user says.
-    has_header: bool = False
 
 
 def recognises(source: Source) -> bool:
@@ -46,11 +38,3 @@ def read(source: Source, context: Context) -> Iterator[MatrixRow]:
             number += 1
             name = f"{context.id_prefix}{number}"
             yield MatrixRow(name, "", pairs, codes=tuple(labels), first_feature=first_feature, has_header=has_header)
-
-
-def numbered_from(documents: Iterable[Document], first_feature: int) -> Iterator[Document]:
-    """Say where the features of the files without a header start."""
-    for row in documents:
-        if not isinstance(row, MatrixRow):
-            raise InputError("--first-feature is for matrix files, but these are documents")
-        yield row if row.has_header else replace(row, first_feature=first_feature)
