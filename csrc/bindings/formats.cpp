@@ -1,16 +1,23 @@
 #include <unordered_map>
 
 #include "bindings/convert.hpp"
+#include "formats/medline.hpp"
 #include "formats/pubmed.hpp"
 
 namespace gofast {
 namespace {
 
+py::tuple to_tuple(const std::vector<py::handle>& strings) {
+  py::tuple tuple(strings.size());
+  for (size_t i = 0; i < strings.size(); i++) PyTuple_SET_ITEM(tuple.ptr(), i, strings[i].inc_ref().ptr());
+  return tuple;
+}
+
 // Gives each citation as a tuple. Codes, journals and the like recur, so each becomes a Python string once.
-class PubmedParser {
+template <class Parser>
+class Records {
  public:
-  PubmedParser(size_t record_limit, bool ids_only, bool human_indexed)
-      : parser_(record_limit, ids_only), human_indexed_(human_indexed) {}
+  Records(Parser parser, bool human_indexed) : parser_(std::move(parser)), human_indexed_(human_indexed) {}
 
   py::list feed(std::string_view block) {
     std::vector<pubmed::Citation> citations;
@@ -33,39 +40,50 @@ class PubmedParser {
   static constexpr size_t kSharedStrings = 100'000;
 
   py::tuple record(const pubmed::Citation& citation) {
-    py::list codes, major, chemicals;
+    codes_.clear();
+    major_.clear();
+    chemicals_.clear();
     for (const auto& heading : citation.headings) {
       if (human_indexed_ && (citation.automated || heading.automatic)) continue;
-      const py::object& code = shared(heading.code);
-      codes.append(code);
-      if (heading.major) major.append(code);
+      codes_.push_back(shared(heading.code));
+      if (heading.major) major_.push_back(codes_.back());
     }
-    for (const auto& chemical : citation.chemicals) chemicals.append(shared(chemical));
+    for (const auto& chemical : citation.chemicals) chemicals_.push_back(shared(chemical));
+    const py::handle journal = citation.journal.empty() ? Py_None : shared(citation.journal);
     return py::make_tuple(citation.pmid, citation.version, citation.deleted, citation.retracted,
-                          citation.headings.size() - codes.size(), py::str(citation.title),
-                          py::str(citation.abstract), shared(citation.date),
-                          citation.journal.empty() ? py::object(py::none()) : shared(citation.journal),
-                          py::tuple(codes), py::tuple(major), py::tuple(chemicals));
+                          citation.headings.size() - codes_.size(), py::str(citation.best_title()),
+                          py::str(citation.best_abstract()), shared(citation.date), journal, to_tuple(codes_),
+                          to_tuple(major_), to_tuple(chemicals_));
   }
 
-  const py::object& shared(const std::string& text) {
+  py::handle shared(const std::string& text) {
     py::object& known = strings_[text];
     if (!known) known = py::str(text);
     return known;
   }
 
-  pubmed::Parser parser_;
+  Parser parser_;
   const bool human_indexed_;
   std::unordered_map<std::string, py::object> strings_;
+  std::vector<py::handle> codes_, major_, chemicals_;  // Scratch space for one citation.
 };
 
 }  // namespace
 
 void bind_formats(py::module_ module) {
-  py::class_<PubmedParser>(module, "PubmedParser")
-      .def(py::init<size_t, bool, bool>(), py::arg("record_limit"), py::arg("ids_only") = false,
+  using Xml = Records<pubmed::XmlParser>;
+  const auto make_xml = [](size_t record_limit, bool ids_only, bool human_indexed) {
+    return Xml(pubmed::XmlParser(record_limit, ids_only), human_indexed);
+  };
+  py::class_<Xml>(module, "PubmedParser")
+      .def(py::init(make_xml), py::arg("record_limit"), py::arg("ids_only") = false,
            py::arg("human_indexed") = false)
-      .def("feed", &PubmedParser::feed);
+      .def("feed", &Xml::feed);
+
+  using Medline = Records<pubmed::MedlineParser>;
+  py::class_<Medline>(module, "MedlineParser")
+      .def(py::init([](size_t record_limit) { return Medline(pubmed::MedlineParser(record_limit), false); }))
+      .def("feed", &Medline::feed);
 }
 
 }  // namespace gofast

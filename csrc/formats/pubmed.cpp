@@ -1,22 +1,14 @@
 #include "formats/pubmed.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace gofast::pubmed {
 namespace {
 
+using xml::count_lines;
 using xml::Element;
 
 constexpr std::string_view kSet = "PubmedArticleSet";
-constexpr int32_t kPmidLimit = 1'000'000'000;
-
-// A positive whole number, or 0.
-int32_t number(std::string_view text) {
-  int32_t value = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end && value > 0 ? value : 0;
-}
 
 void join(std::string& text, std::string more) {
   if (text.empty()) {
@@ -26,14 +18,11 @@ void join(std::string& text, std::string more) {
   }
 }
 
-size_t count_lines(const char* at, const char* end) {
-  size_t lines = 0;
-  for (constexpr int kRun = 128; end - at >= kRun; at += kRun) {
-    uint8_t found = 0;  // Counting in a byte lets the compiler fill its vectors.
-    for (int i = 0; i < kRun; i++) found += at[i] == '\n';
-    lines += found;
-  }
-  return lines + std::count(at, end, '\n');
+// Comments may follow the last element.
+bool starts_an_element(std::string_view text) {
+  const size_t tag = text.find('<');
+  if (tag == text.npos) return false;
+  return !text.substr(tag).starts_with("<!--") || text.rfind("-->") + 3 <= text.rfind('<');
 }
 
 // Reads one record. Every path is exact, because references and comments hold other papers' PMIDs and titles.
@@ -45,10 +34,6 @@ class RecordReader {
     each(record, record.name == "PubmedArticle" ? "MedlineCitation" : "BookDocument",
          [&](const Element& element) { citation(element); });
     if (!citation_.pmid) throw xml::Malformed(record.name.data(), "the record has no PMID");
-    if (citation_.title.empty() || citation_.title == "[Not Available].") {
-      if (!other_title_.empty()) citation_.title = std::move(other_title_);
-    }
-    if (citation_.abstract.empty()) citation_.abstract = std::move(other_abstract_);
     return std::move(citation_);
   }
 
@@ -74,9 +59,7 @@ class RecordReader {
   void pmid(const Element& element) {
     citation_.version = std::max(1, number(element.attribute("Version")));
     citation_.pmid = number(cursor_.text(element));
-    if (!citation_.pmid || citation_.pmid >= kPmidLimit) {
-      throw xml::Malformed(element.name.data(), "a PMID must be a number of up to nine digits");
-    }
+    if (!citation_.pmid) throw xml::Malformed(element.name.data(), kBadPmid);
   }
 
   void citation(const Element& element) {
@@ -103,8 +86,8 @@ class RecordReader {
           citation_.retracted |= item.attribute("RefType") == "RetractionIn";
           cursor_.skip(item);
         });
-      } else if (name == "OtherAbstract" && other_abstract_.empty() && is_english(*child)) {
-        other_abstract_ = sections(*child);
+      } else if (name == "OtherAbstract" && citation_.other_abstract.empty() && is_english(*child)) {
+        citation_.other_abstract = sections(*child);
       } else {
         publication_part(*child);  // A book's title and abstract stand at this level.
       }
@@ -116,7 +99,7 @@ class RecordReader {
     if (name == "ArticleTitle") {
       citation_.title = cursor_.text(element);
     } else if (name == "BookTitle" || name == "VernacularTitle") {
-      other_title_ = cursor_.text(element);
+      citation_.other_title = cursor_.text(element);
     } else if (name == "Abstract") {
       citation_.abstract = sections(element);
     } else if (name == "Journal") {
@@ -149,9 +132,14 @@ class RecordReader {
     while (const auto part = cursor_.next_child(element)) join(citation_.date, cursor_.text(*part));
   }
 
+  // As MEDLINE's text and PubMed's other exports have it: "METHODS: We ... RESULTS: The ...".
   std::string sections(const Element& abstract) {
     std::string text;
-    each(abstract, "AbstractText", [&](const Element& section) { join(text, cursor_.text(section)); });
+    each(abstract, "AbstractText", [&](const Element& section) {
+      const std::string label = xml::decoded(section.attribute("Label"));
+      if (!label.empty() && label != "UNLABELLED") join(text, label + ":");
+      join(text, cursor_.text(section));
+    });
     return text;
   }
 
@@ -169,14 +157,7 @@ class RecordReader {
       }
       cursor_.skip(*child);
     }
-    if (found.code.empty()) return;
-    // Old records repeat a descriptor for each of its qualifiers, one after the other.
-    auto& headings = citation_.headings;
-    if (!headings.empty() && headings.back().code == found.code) {
-      headings.back().major |= found.major;
-    } else {
-      headings.push_back(std::move(found));
-    }
+    citation_.add(std::move(found));
   }
 
   static bool is_english(const Element& abstract) {
@@ -187,13 +168,12 @@ class RecordReader {
   xml::Cursor& cursor_;
   const bool ids_only_;
   Citation citation_;
-  std::string other_title_, other_abstract_;
 };
 
 }  // namespace
 
 // Reads a record, or the start or end of a set. It changes nothing unless it gets to the end of that.
-void Parser::read_next(xml::Cursor& cursor, std::vector<Citation>& citations) {
+void XmlParser::read_next(xml::Cursor& cursor, std::vector<Citation>& citations) {
   const Element parent{.name = within_set_ ? kSet : "?xml", .attributes = {}, .depth = within_set_};
   const auto element = cursor.next_child(parent);
   if (!element) {
@@ -211,7 +191,7 @@ void Parser::read_next(xml::Cursor& cursor, std::vector<Citation>& citations) {
   }
 }
 
-std::vector<Citation> Parser::feed(std::string_view block) {
+std::vector<Citation> XmlParser::feed(std::string_view block) {
   std::vector<Citation> citations;
   pending_ += block;
   const size_t size = pending_.size();
@@ -230,16 +210,10 @@ std::vector<Citation> Parser::feed(std::string_view block) {
   pending_.erase(0, done - start);
   retry_size_ = 2 * pending_.size();
 
-  if (pending_.size() > record_limit_) {
-    throw ParseError(line_,
-                     "a record is longer than the limit of " + std::to_string(record_limit_ >> 20) + " MB");
-  }
-  const std::string_view rest = pending_;
-  const size_t last_tag = rest.rfind('<');
-  const bool only_a_comment = last_tag == rest.find("<!--") && rest.find("-->") != rest.npos;
-  if (block.empty() && (within_set_ || (last_tag != rest.npos && !only_a_comment))) {
-    throw ParseError(line_ + count_lines(rest.data(), rest.data() + rest.size()),
-                     "the XML is cut off: download or copy it again");
+  if (pending_.size() > record_limit_) throw ParseError::too_long(line_, record_limit_);
+  if (block.empty() && (within_set_ || starts_an_element(pending_))) {
+    const size_t last_line = line_ + count_lines(pending_.data(), pending_.data() + pending_.size());
+    throw ParseError(last_line, "the XML is cut off: download or copy it again");
   }
   return citations;
 }

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace gofast::xml {
 namespace {
@@ -14,15 +15,19 @@ constexpr size_t kShownLength = 40;  // Of a name that a message quotes.
 
 using Bytes = unsigned char __attribute__((vector_size(16)));
 
+Bytes load(const char* at) {
+  Bytes bytes;
+  std::memcpy(&bytes, at, sizeof bytes);
+  return bytes;
+}
+
 // The first byte at or after `at` that `wanted` marks, or a place at or past `end`. Tags and the gaps between
 // them are so short that a call to memchr would cost more than the search.
 template <class Test>
 inline const char* find(const char* at, const char* end, Test wanted) {
   static_assert(std::endian::native == std::endian::little);
   for (; at < end; at += sizeof(Bytes)) {
-    Bytes bytes;
-    std::memcpy(&bytes, at, sizeof bytes);
-    const auto marks = wanted(bytes);
+    const auto marks = wanted(load(at));
 #ifdef __SSE2__
     using Chars = char __attribute__((vector_size(16)));
     if (const unsigned bits = __builtin_ia32_pmovmskb128(Chars(marks))) return at + std::countr_zero(bits);
@@ -38,7 +43,7 @@ inline const char* find(const char* at, const char* end, Test wanted) {
 
 bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
-std::string shown(std::string_view name) { return std::string(name.substr(0, kShownLength)); }
+[[gnu::cold]] std::string shown(std::string_view name) { return std::string(name.substr(0, kShownLength)); }
 
 void append_space(std::string& text) {
   if (!text.empty() && text.back() != ' ') text += ' ';
@@ -84,12 +89,11 @@ void append_characters(const char* at, const char* end, bool cdata, std::string&
       append_character(code, text);
       at += length + 2;
     } else {  // Prose, with its single spaces, is copied in one piece.
-      const char* stop = std::min(end, find(at + 1, end, [&, next = at + 2](Bytes bytes) mutable {
-                                    Bytes after;
-                                    std::memcpy(&after, next, sizeof after);
-                                    next += sizeof after;
-                                    return (bytes < ' ') | (bytes == '&') | ((bytes == ' ') & (after == ' '));
-                                  }));
+      const auto ends_prose = [next = at + 2](Bytes bytes) mutable {
+        const Bytes after = load(std::exchange(next, next + sizeof(Bytes)));
+        return (bytes < ' ') | (bytes == '&') | ((bytes == ' ') & (after == ' '));
+      };
+      const char* stop = std::min(end, find(at + 1, end, ends_prose));
       text.append(at, stop);
       at = stop;
     }
@@ -114,7 +118,25 @@ std::string_view Element::attribute(std::string_view wanted) const {
   }
 }
 
-inline void Cursor::read_start_tag(Element& element) {
+size_t count_lines(const char* at, const char* end) {
+  constexpr ptrdiff_t kRun = 255 * sizeof(Bytes);  // As much as can be counted in bytes.
+  size_t lines = 0;
+  while (end - at >= kRun) {
+    Bytes counts = {};
+    for (const char* stop = at + kRun; at < stop; at += sizeof(Bytes)) counts -= Bytes(load(at) == '\n');
+    for (size_t lane = 0; lane < sizeof(Bytes); lane++) lines += counts[lane];
+  }
+  return lines + std::count(at, end, '\n');
+}
+
+std::string decoded(std::string_view value) {
+  std::string text;
+  append_characters(value.data(), value.data() + value.size(), false, text);
+  if (text.ends_with(' ')) text.pop_back();
+  return text;
+}
+
+[[gnu::always_inline]] inline void Cursor::read_start_tag(Element& element) {
   const char* name = at_ + 1;
   const char* after_name =
       find(name, end_, [](Bytes bytes) { return (bytes <= ' ') | (bytes == '>') | (bytes == '/'); });
@@ -135,18 +157,23 @@ inline void Cursor::read_start_tag(Element& element) {
   at_ = at + 1;
 }
 
-inline void Cursor::read_end_tag(const Element& element) {
+[[gnu::always_inline]] inline void Cursor::read_end_tag(const Element& element) {
   const char* name = at_ + 2;
-  const char* close = find(name, end_, [](Bytes bytes) { return bytes == '>'; });
-  if (close >= end_) throw Incomplete();
-  std::string_view found(name, close);
-  if (found != element.name) [[unlikely]] {
-    found = found.substr(0, found.find_last_not_of(kSpaces) + 1);
-    if (found != element.name) {
-      throw Malformed(at_, "<" + shown(element.name) + "> is closed by </" + shown(found) + ">");
-    }
+  const size_t length = element.name.size();
+  if (end_ - name > static_cast<ptrdiff_t>(length) && name[length] == '>' &&
+      std::memcmp(name, element.name.data(), length) == 0) [[likely]] {
+    at_ = name + length + 1;
+  } else {
+    read_unusual_end_tag(element);
   }
-  at_ = close + 1;
+}
+
+void Cursor::read_unusual_end_tag(const Element& element) {
+  const char* tag = at_;
+  std::string_view name = read_until(">").substr(2);
+  name = name.substr(0, name.find_last_not_of(kSpaces) + 1);
+  if (name != element.name)
+    throw Malformed(tag, "<" + shown(element.name) + "> is closed by </" + shown(name) + ">");
 }
 
 std::string_view Cursor::read_until(std::string_view ending) {
@@ -164,6 +191,7 @@ void Cursor::read_markup(std::string* text) {
   if (rest.starts_with("<?")) {
     read_until("?>");
   } else if (rest.starts_with("<!--")) {
+    at_ += 4;
     read_until("-->");
   } else if (rest.starts_with(kCdata)) {
     at_ += kCdata.size();
@@ -171,7 +199,7 @@ void Cursor::read_markup(std::string* text) {
     if (text) append_characters(content.data(), content.data() + content.size(), true, *text);
   } else {
     const size_t stop = rest.find_first_of("[>");
-    if (stop == rest.npos) throw Incomplete();
+    if (stop == rest.npos || kCdata.starts_with(rest)) throw Incomplete();
     if (!rest.starts_with("<!DOCTYPE") || rest[stop] == '[') {
       throw Malformed(at_, "it declares entities or other markup of its own, which is never loaded");
     }
@@ -180,7 +208,7 @@ void Cursor::read_markup(std::string* text) {
 }
 
 template <bool kKeepText>
-inline bool Cursor::advance(const Element& parent, Element& child, std::string* text) {
+[[gnu::always_inline]] inline bool Cursor::advance(const Element& parent, Element& child, std::string* text) {
   if (parent.empty) return false;
   while (true) {
     const char* tag = find(at_, end_, [](Bytes bytes) { return bytes == '<'; });

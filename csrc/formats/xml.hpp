@@ -33,6 +33,11 @@ struct Element {
   std::string_view attribute(std::string_view wanted) const;
 };
 
+// An attribute's value as text: references replaced, and whitespace as in Cursor::text.
+std::string decoded(std::string_view value);
+
+size_t count_lines(const char* at, const char* end);
+
 // Each element that next_child gives must be passed to skip or text, or have its own children read to the
 // end.
 class Cursor {
@@ -53,6 +58,7 @@ class Cursor {
   void append_text(const Element& element, std::string& text);
   void read_start_tag(Element& element);
   void read_end_tag(const Element& element);
+  void read_unusual_end_tag(const Element& element);
   void read_markup(std::string* text);
   std::string_view read_until(std::string_view ending);
 

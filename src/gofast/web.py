@@ -24,6 +24,10 @@ REPLY_LIMIT = 512 << 20  # Of a reply that is held in memory.
 class NetworkError(GofastError):
     """A request failed for good. The message never quotes a request or reply, since either can hold a key."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status  # If the server refused.
+
 
 class BadReply(Exception):
     """A reply that may be right next time. Its argument completes "the server ..."."""
@@ -121,4 +125,4 @@ def _check_status(response: httpx.Response, place: str) -> None:
         asked = response.headers.get("Retry-After", "")
         raise BadReply(problem, min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else 0)
     if status != 200:
-        raise NetworkError(f"{place}: the server {problem}")
+        raise NetworkError(f"{place}: the server {problem}", status)

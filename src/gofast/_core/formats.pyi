@@ -7,3 +7,8 @@ class PubmedParser:
     def __init__(self, record_limit: int, ids_only: bool = False, human_indexed: bool = False) -> None: ...
     def feed(self, block: bytes) -> list[PubmedRecord]:
         """An empty block ends the input. Raises SyntaxError with `lineno`, or UnicodeDecodeError."""
+
+class MedlineParser:
+    def __init__(self, record_limit: int) -> None: ...
+    def feed(self, lines: str) -> list[PubmedRecord]:
+        """An empty string ends the input. Raises SyntaxError with `lineno`."""

@@ -46,6 +46,10 @@ def add_output(parser: ArgumentParser, *more_formats: str) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
+    from gofast.output.formats import refuse_overwriting
+
+    sources = [*arguments.documents, *(arguments.fit_on or ()), *(arguments.annotations or ()), arguments.vocabulary]
+    refuse_overwriting(arguments.output, sources)
     if arguments.format in _MATRIX_FORMATS:
         _write_matrix(arguments, console)
         return
@@ -65,11 +69,8 @@ def _documents(arguments: Namespace, console: Console) -> Iterator[Document]:
 
 
 def _write_matrix(arguments: Namespace, console: Console) -> None:
-    from gofast.output.formats import refuse_overwriting
     from gofast.output.matrix import write_matrix
 
-    sources = [*arguments.documents, *(arguments.fit_on or ()), *(arguments.annotations or ()), arguments.vocabulary]
-    refuse_overwriting(arguments.output, sources)
     write_matrix(
         _documents(arguments, console),
         arguments.output,

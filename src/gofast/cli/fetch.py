@@ -36,10 +36,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> None:
     from gofast.corpus.fetching import fetch_documents
     from gofast.output.documents import write_documents
+    from gofast.output.formats import refuse_overwriting
     from gofast.reading import as_pmid
 
     if not arguments.sources and not arguments.annotations:
         raise InputError("give PMIDs, a file of them, or --annotations")
+    refuse_overwriting(arguments.output, [*arguments.sources, *(arguments.annotations or ())])
     ids = dict.fromkeys(_ids(arguments, console))
     pmids = [pmid for pmid in map(as_pmid, ids) if pmid]
     if not pmids:

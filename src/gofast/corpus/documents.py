@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
-from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pubmed
+from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.pmid_set import PmidSet
 from gofast.corpus.updates import Updates, in_release_order
@@ -99,8 +99,16 @@ def _is_pubmed(given: Input) -> bool:
 def _read_file(given: Input, context: Context) -> Generator[Batch, None, None]:
     with given.open() as source:
         kind = format_of(source)
+        if context.human_indexed and kind not in (pubmed, pmids):
+            _warn("only PubMed's XML says which headings a machine assigned: other formats' are all kept")
+        if context.skip_retracted and kind not in FROM_PUBMED:
+            _warn("only PubMed's own records say which papers are retracted: other formats' are all kept")
         for batch in batches(kind.read(source, context)):
             yield kind, batch
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, GofastWarning, stacklevel=2)
 
 
 class _Repeats:
@@ -125,8 +133,7 @@ class _Repeats:
 
     def warn(self) -> None:
         if self._shared:
-            message = f"ids are used again {self._shared:,} time(s), first {self._example!r}; every document is kept"
-            warnings.warn(message, GofastWarning, stacklevel=3)
+            _warn(f"ids are used again {self._shared:,} time(s), first {self._example!r}; every document is kept")
 
     def _add(self, name: str) -> bool:
         if len(name) < 10 and name.isascii() and name.isdigit() and name[0] != "0":

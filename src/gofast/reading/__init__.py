@@ -7,6 +7,7 @@ from gofast.reading.json import decode_json, json_values
 from gofast.reading.source import NOT_UTF8, RECORD_LIMIT, TOO_LONG, Source, open_source
 from gofast.reading.spaces import tidy
 from gofast.reading.tables import Table, column_key, column_places, find_table, table_rows
+from gofast.reading.workbook import sheets_of
 from gofast.reading.xml import Element, text_of, xml_records
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "list_files",
     "open_source",
     "rereadable",
+    "sheets_of",
     "table_rows",
     "text_of",
     "tidy",

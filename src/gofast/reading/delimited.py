@@ -32,9 +32,9 @@ def delimited_rows(source: Source, separator: str, width: int, skip: int = 0) ->
 
 
 def _csv_rows(source: Source, lines: Iterable[str], separator: str, skip: int) -> Iterator[Row]:
-    reader = csv.reader(
-        (line.rstrip(" ") + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    # Spaces after a closing quote would be an error.
+    ended = ((bare if (bare := line.rstrip(" ")).endswith('"') else line) + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     number = skip + 1
     try:
         for cells in reader:

@@ -13,7 +13,7 @@ _NAN = re.compile(r'(?<=[^\\]":)\s*NaN(?=\s*[,}])')  # Not JSON, but what Python
 
 def decode_json(source: Source, shape: Any = Any) -> Any:
     """Read the whole source as the msgspec type `shape`."""
-    text = source.text()
+    text = source.text().rstrip()
     try:
         return _decode(msgspec.json.Decoder(shape), text)
     except (msgspec.DecodeError, RecursionError) as error:

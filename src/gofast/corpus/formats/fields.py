@@ -32,6 +32,7 @@ TEXT_FIELDS = ("title", "abstract", "text")
 # What R, pandas, spreadsheets and Scopus write for a missing value.
 _MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "[No abstract available]"])
 _CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
+_YES = (True, "Y")
 _ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
 
 
@@ -110,17 +111,15 @@ def _codes(value: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if not isinstance(value, list):
         cell = _text(value, "codes")
         return tuple(dict.fromkeys(split_codes(cell))) if cell else (), ()
-    codes, major = {}, {}
-    for item in value:
-        code, is_major = item, None
-        if type(item) is dict:
-            code = item.get("ui") or next(filter(None, map(item.get, _CODE_KEYS)), item)
-            is_major = item.get("major")
-        if code := code.strip() if type(code) is str else _text(code, "a code"):
-            codes[code] = True
-            if is_major and is_major not in ("N", "false"):
-                major[code] = True
-    return tuple(codes), tuple(major)
+    codes = [item.strip() if type(item) is str else _code(item) for item in value]
+    major = [code for code, item in zip(codes, value, strict=True) if type(item) is dict and item.get("major") in _YES]
+    return tuple(dict.fromkeys(filter(None, codes))), tuple(dict.fromkeys(major)) if major else ()
+
+
+def _code(item: Any) -> str:
+    if type(item) is dict:
+        item = item.get("ui") or next(filter(None, map(item.get, _CODE_KEYS)), item)
+    return item.strip() if type(item) is str else _text(item, "a code")
 
 
 def _chemicals(value: object) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         if meta is None:
             raise source.error(article.sourceline, "the article has no front/article-meta, so this is not JATS")
         abstracts = sorted(meta.findall("{*}abstract"), key=lambda abstract: "abstract-type" in abstract.attrib)
-        abstract = " ".join(_paragraphs(abstracts[0], "{*}title")) if abstracts else ""
+        abstract = _abstract(abstracts[0]) if abstracts else ""
         body = [text for part in ("{*}body", "{*}floats-group") for text in _paragraphs(article.find(part))]
         year, date = _published(meta)
         journal = article.find("{*}front/{*}journal-meta/{*}journal-id[@journal-id-type='nlm-ta']")
@@ -37,6 +37,17 @@ def read(source: Source, context: Context) -> Iterator[Document]:
             date=date,
             journal=text_of(journal) or text_of(article.find("{*}front/{*}journal-meta//{*}journal-title")) or None,
         )
+
+
+def _abstract(element: Element) -> str:
+    """As PubMed has it: one paragraph, in which each section opens with its title in capitals."""
+    for heading in element.findall("{*}title"):
+        heading.clear(keep_tail=True)
+    for title in element.findall("{*}sec/{*}title"):
+        label = text_of(title).rstrip(".: ").upper()
+        title.clear(keep_tail=True)
+        title.text = label and f"{label}:"
+    return " ".join(_paragraphs(element))
 
 
 def _identify(meta: Element) -> str:

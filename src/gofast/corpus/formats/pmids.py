@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
-from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, table_rows
+from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, sheets_of, table_rows
 
 _HEADERS = {column_key(name) for name in (*FIELDS["pmid"], "id", "uid")}
 _LINES_JUDGED = 50
@@ -14,12 +14,13 @@ _LINES_JUDGED = 50
 
 def recognises(source: Source) -> bool:
     if source.is_workbook:
-        table = find_table(source, {"pmid": FIELDS["pmid"]})
-        return table is not None and sum(bool(name.strip()) for name in table.header) == 1
-    lines = [line for line in source.head[:4096].split("\n")[:_LINES_JUDGED] if _content(line)]
+        top = [" ".join(row) for row in next(filter(None, sheets_of(source).values()), [])[:_LINES_JUDGED]]
+    else:
+        top = source.head[:4096].split("\n")[:_LINES_JUDGED]
+    lines = [line for line in top if _content(line)]
     header = next((place for place, line in enumerate(lines[:5]) if column_key(line) in _HEADERS), -1)
     fits = [pmids_in(line) is not None for line in lines[header + 1 :]]
-    if len(fits) == 1 and len(source.head) > 4096:  # One long line, and so cut anywhere.
+    if len(fits) == 1 and len(lines[-1]) > 4000:  # One long line, and so cut anywhere.
         return pmids_in(lines[-1].rstrip("PMIDpmid: ")) is not None
     return 2 * sum(fits) > len(fits) or (header == 0 and bool(fits) and fits[0])
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.sections import without_labels
 from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, as_pmid, tidy
 
 Record = dict[str, list[str]]
@@ -28,7 +27,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         yield Document(
             _identify(record) or f"{context.id_prefix}record{number}",
             _first(record, "TI", "T1", "CT", "BT"),
-            without_labels(tidy(" ".join(record.get("AB", []))) or tidy(" ".join(record.get("N2", [])))),
+            tidy(" ".join(record.get("AB", []))) or tidy(" ".join(record.get("N2", []))),
             year,
             date=next((date for dated_year, date in dates if date and dated_year == year), None),
             journal=_first(record, "J2", "JA", "JO", "JF", "T2") or None,
