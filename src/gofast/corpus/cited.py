@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gofast.corpus.annotations import gaf, gene2go, gpad, merging
+from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.formats import format_of, pmids, table
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
@@ -15,7 +16,8 @@ def cited_ids(path: PathName, *, holds_annotations: bool = False) -> Iterator[st
     for file in list_files(path):
         with open_source(file) as source:
             if reader := next((reader for reader in readers if reader.recognises(source)), None):
-                yield from (name for row in reader.read(source) for name in row.documents)
+                every_row = RowFilter(taxa=frozenset(), evidence=None, keep_genes=False)
+                yield from (name for row in reader.read(source, every_row) for name in row.documents)
                 continue
             kind = format_of(source)
             if kind is pmids or (kind is table and find_table(source, {"pmid": FIELDS["pmid"]})):

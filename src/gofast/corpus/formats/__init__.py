@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from gofast.corpus.document import Document
-from gofast.corpus.formats import annif, bioc, jats, json, medline, plain, pmids, pubmed, pubtator, ris, table
+from gofast.corpus.formats import annif, bioc, jats, json, matrix, medline, plain, pmids, pubmed, pubtator, ris, table
 from gofast.corpus.formats.context import Context
 from gofast.reading import Source
 
@@ -17,7 +17,7 @@ class Format(Protocol):
 
 
 # The first to recognise a source reads it, so those with the surest signs come first. Plain text takes the rest.
-FORMATS: tuple[Format, ...] = (pubmed, jats, bioc, json, medline, ris, pubtator, pmids, annif, table, plain)
+FORMATS: tuple[Format, ...] = (pubmed, jats, bioc, json, medline, ris, pubtator, matrix, pmids, annif, table, plain)
 
 # PubMed's own records, in which the same id is the same paper.
 FROM_PUBMED: tuple[Format, ...] = (pubmed, medline, pmids)
