@@ -72,9 +72,7 @@ def load_scorer(arguments: Namespace, console: Console) -> Scorer:
 
         model = Model.load(arguments.model)
         if vocabulary := load_vocabulary(arguments, console):
-            from gofast.model.release import OnRelease
-
-            return OnRelease(model, vocabulary, within=within, progress=console)
+            return model.on_release(vocabulary, within=within, progress=console)
         return model.only(model.vocabulary.select(within)) if within else model
     if not arguments.vocabulary:
         raise InputError("give a trained --model, or a --vocabulary whose terms to rank")

@@ -139,6 +139,10 @@ class Model(Scorer):
     def _fingerprints(self) -> NDArray[np.uint64]:
         return self.load_fingerprints()
 
+    @property
+    def usual_threshold(self) -> float:
+        return float(np.median(self.thresholds))
+
     def trained_on(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
         return are_among(documents, self._fingerprints)
 
@@ -146,6 +150,12 @@ class Model(Scorer):
         """The same model, suggesting none but these codes."""
         wanted = np.array([code in codes for code in self.codes])
         return replace(self, intercepts=np.where(wanted, self.intercepts, np.float32(-np.inf)))
+
+    def on_release(self, vocabulary: Vocabulary, *, within: Iterable[str] = (), progress: Progress = SILENT) -> Scorer:
+        """The model for another release of its vocabulary: old codes mapped or dropped, new ones found by name."""
+        from gofast.model.release import OnRelease
+
+        return OnRelease(self, vocabulary, within=within, progress=progress)
 
     def score(
         self,
