@@ -146,6 +146,8 @@ void Fit::add_support(int32_t row, double signed_alpha) {
 }
 
 void Fit::estimate_held_out(const float* w, float intercept, float floor) {
+  // The share of a row's term that others would make up. Fitted to held-out MeSH citations: docs/training.md.
+  const float others = std::max<float>(positives_, 1) - 1, replaced = 0.3f * others / (others + 30);
   for (size_t k = 0; k < solution_->support.size(); k++) {
     const int32_t row = solution_->support[k];
     const float signed_alpha = solution_->alphas[k];
@@ -154,7 +156,7 @@ void Fit::estimate_held_out(const float* w, float intercept, float floor) {
     const float product =
         problem_.kernels().dot_without(problem_.packed(), blocks.begin, blocks.end, w, signed_alpha, floor);
     solution_->held_out_rows.push_back(problem_.given_row(row));
-    solution_->held_out_scores.push_back(product + intercept);
+    solution_->held_out_scores.push_back(product + intercept + replaced * signed_alpha * blocks.square);
   }
 }
 

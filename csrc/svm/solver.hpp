@@ -50,7 +50,7 @@ struct Solution {
   std::vector<float> weights;
   // An estimate of the score that a support vector would get if it were left out, for the positives and for
   // the negatives that would rise well above -1. Its own term, alpha y x, comes off the weights before they
-  // are pruned. Other rows would shift to fill its place, which this ignores, so it is pessimistic.
+  // are pruned. Other rows would shift to fill its place, the more so the more positives there are.
   std::vector<int32_t> held_out_rows;
   std::vector<float> held_out_scores;
   double intercept = 0;  // A score is w.x + intercept.

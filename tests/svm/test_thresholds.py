@@ -43,6 +43,14 @@ def test_small_groups_share_the_threshold_of_all():
     assert thresholds[1] == thresholds[2] == choose_thresholds(curves, [None] * 3, "macro")[0][0]
 
 
+def test_a_group_stays_within_reach_of_the_threshold_of_all():
+    scores, Y = scored(0, 2)
+    scores[:, 1] += 0.6
+    curves = curves_of(scores, Rows.of(Y.T))
+    assert np.ptp(choose_thresholds(curves, ["a", "b"], "micro")[0]) > 0.2
+    assert np.ptp(choose_thresholds(curves, ["a", "b"], "micro", reach=0.03)[0]) < 0.061
+
+
 def test_some_of_the_scores_count_as_all_of_them_do():
     scores, Y = scored(1, 3)
     kept = scores > -0.3
@@ -59,6 +67,7 @@ def test_a_held_out_score_is_the_score_without_the_row_s_own_term(prune):
     alphas = solved.alphas.to_scipy().toarray().T
     without = weights - alphas * X
     expected = (X * without * (abs(without) > prune)).sum(axis=1) + solved.models.intercepts
+    expected += 0.3 * (y.sum() - 1) / (y.sum() + 29) * (alphas * X**2).sum(axis=1)
     assert solved.held_out.values == pytest.approx(expected[solved.held_out.columns], abs=1e-4)
     assert set(np.flatnonzero((alphas[:, 0] > 0) | (-alphas[:, 0] * (X**2).sum(axis=1) > 0.1))) == set(
         solved.held_out.columns

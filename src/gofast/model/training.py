@@ -24,7 +24,8 @@ from gofast.svm.selected import solve_selected
 from gofast.svm.thresholds import LOWEST, choose_thresholds
 
 TUNING_DOCUMENTS = 100_000  # Thresholds are chosen on an even sample of at most this many.
-SELECTION_FOLDS = 4
+FOLDS = 4
+ESTIMATE_REACH = 0.03  # The estimates find the best single threshold well, but stray for a group alone.
 
 
 def tuning_documents(height: int) -> NDArray[np.bool_]:
@@ -54,8 +55,7 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
     settings, vocabulary, codes = prepared.settings, prepared.vocabulary, prepared.codes
     warn_of_limit(solved.converged, settings.solver())
     if isinstance(settings.threshold, str):
-        curves = _held_out_curves(prepared, solved, threads, progress)
-        thresholds, by_group = choose_thresholds(curves, _groups(prepared), settings.threshold_for)
+        thresholds, by_group = _tuned_thresholds(prepared, solved, threads, progress)
     else:
         thresholds, by_group = np.full(len(codes), settings.threshold, np.float32), {"all": float(settings.threshold)}
     record = Record(
@@ -99,13 +99,21 @@ def _groups(prepared: Prepared) -> list[str | None]:
     ]
 
 
-def _held_out_curves(prepared: Prepared, solved: Solved, threads: int | None, progress: Progress) -> Counts:
-    """From the solver's leave-one-out estimates, or from inner folds."""
+def _tuned_thresholds(
+    prepared: Prepared, solved: Solved, threads: int | None, progress: Progress
+) -> tuple[NDArray[np.float32], dict[str, float]]:
+    """From the solver's leave-one-out estimates where they will do, or else from inner folds."""
+    settings, positives, height = prepared.settings, prepared.positives, prepared.X.height
+    # The estimates are too rough for single codes, and cannot undo a document's part in choosing the words.
+    if settings.threshold_folds or settings.threshold == "code" or settings.select in STATISTICS:
+        curves = _curves_by_folds(prepared, settings.threshold_folds or min(FOLDS, height), threads, progress)
+        return choose_thresholds(curves, _groups(prepared), settings.threshold_for)
+    curves = curves_of_entries(solved.held_out, positives.keep(tuning_documents(height)[positives.columns]), 1)
+    return choose_thresholds(curves, _groups(prepared), settings.threshold_for, ESTIMATE_REACH)
+
+
+def _curves_by_folds(prepared: Prepared, folds: int, threads: int | None, progress: Progress) -> Counts:
     X, positives, settings = prepared.X, prepared.positives, prepared.settings
-    # Words that were chosen with a document's help flatter it in a way that no estimate from the alphas can undo.
-    folds = settings.threshold_folds or (settings.select in STATISTICS and min(SELECTION_FOLDS, X.height))
-    if not folds:
-        return curves_of_entries(solved.held_out, positives.keep(tuning_documents(X.height)[positives.columns]), 1)
     if folds > X.height:
         raise InputError(f"threshold_folds is {folds}, but there are only {X.height:,} documents")
     labels, order = transpose(positives), np.random.default_rng(0).permutation(X.height)

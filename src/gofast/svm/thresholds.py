@@ -18,11 +18,12 @@ SHARED = "other"
 
 
 def choose_thresholds(
-    curves: Counts, groups: Sequence[str | None], average: Average
+    curves: Counts, groups: Sequence[str | None], average: Average, reach: float = np.inf
 ) -> tuple[NDArray[np.float32], dict[str, float]]:
     """Each code's threshold and each group's, for the best F. `groups` names each code's group.
 
-    Codes in none, and groups with too few positives, share the threshold that is best for all codes together.
+    Codes in none, and groups with too few positives, share the threshold that is best for all codes together. No
+    group's is further from that than `reach`.
     """
     sizes: Counter[str | None] = Counter()
     for group, positives in zip(groups, curves.known[:, 0].tolist(), strict=True):
@@ -42,6 +43,7 @@ def choose_thresholds(
     totals = np.zeros((len(names) + 1, len(grid)))
     np.add.at(totals, members, gains)
     totals[-1] = totals.sum(0)
+    totals[:, abs(grid - grid[best_step(totals[-1])]) > reach + 1e-9] = -np.inf
     chosen = grid[best_step(totals)]
     used = np.unique(members).tolist()
     return chosen[members].astype(np.float32), {[*names, SHARED][number]: float(chosen[number]) for number in used}
