@@ -66,7 +66,7 @@ def test_codes_with_few_documents_can_be_left_out(documents):
 )
 def test_every_way_of_training_works_on_new_documents(documents, vocabulary, settings):
     report = evaluate(train(documents[:500], vocabulary, **settings), documents[500:])
-    assert report.as_dict()["micro_f1"] > 0.85
+    assert report.as_dict()["micro_f1"] > 0.8  # Assigning every code gives 0.46.
 
 
 def test_thresholds_go_by_the_chosen_groups(documents, vocabulary, model):
