@@ -82,6 +82,11 @@ def test_tables_as_people_save_them(saved, table):
     assert read_annotations(saved(table)).labels == LABELS
 
 
+def test_a_first_row_with_an_unusual_code_is_no_header(saved):
+    assert read_annotations(saved("3\tLiver\n1\tGO:0005634\n2\tGO:0005515\n")).labels == {"3": ["Liver"], **LABELS}
+    assert read_annotations(saved("1\t\n2\t\n")).labels == {}
+
+
 def test_a_cell_may_hold_several_codes_or_papers_or_a_name(saved):
     table = "pmid\tcodes\n1|2\tD000001, D000002\n3\tAged, 80 and over; Liver\n"
     both = ["D000001", "D000002"]

@@ -82,6 +82,7 @@ def test_mesh_xml_gives_its_year_and_the_scope_of_other_concepts(load):
     "table",
     [
         "GO:0005634\tnucleus\nGO:0005739\tmitochondrion\n",
+        "GO:0005634\tnucleus\tC\nGO:0005739\tmitochondrion\tC\n",
         "nucleus;GO:0005634\nmitochondrion;go:0005739\n",
         "Kennung,Bezeichnung\nGO_0005634,nucleus\n\nGO:0005739,mitochondrion\n",
         "Term,GO ID,Notes\nnucleus,GO:0005634,x\nmitochondrion,GO:0005739,\n",
@@ -90,6 +91,10 @@ def test_mesh_xml_gives_its_year_and_the_scope_of_other_concepts(load):
 )
 def test_codes_and_names(load, table):
     assert list(load(table).values()) == [Term("GO:0005634", "nucleus"), Term("GO:0005739", "mitochondrion")]
+
+
+def test_a_first_row_with_an_unusual_code_is_no_header(load):
+    assert next(iter(load("own1\tmine\nGO:0005634\tnucleus\nGO:0005739\tmitochondrion\n"))) == "own1"
 
 
 def test_annifs_csv_keeps_its_uris_and_its_deprecated_subjects(load):
@@ -147,6 +152,7 @@ def test_external_entities_are_not_loaded(load, tmp_path, document):
         ("<PubmedArticleSet></PubmedArticleSet>", "not a vocabulary"),
         ("Some words\non two lines\n", "line 1: expected a code and a name"),
         ("code\tname\nA\ta\n\tb\n", "line 3: the column 'code' is empty"),
+        ("uri,notation,label_fi\nurn:a,1,kissa\n", "which column has the names"),
         ("code,name,parent\nA,a,B\n", "B, a parent of A, is missing"),
         (TABLE[:-12], "cut off"),
         (gzip.compress(TABLE.encode())[:-12], "cut off"),

@@ -115,7 +115,7 @@ class Vocabulary(Mapping[str, Term]):
         code: str | None = label if label in self._terms else short_id(label)
         fate: Fate = "current"
         if code not in self._terms and code not in self._merged:
-            key = " ".join(short_id(label).casefold().split())
+            key = _folded(short_id(label))
             code = self._spellings.get(key)
             if code is None:
                 code, fate = self._named.get(key), "named"
@@ -216,7 +216,7 @@ class Vocabulary(Mapping[str, Term]):
 
     @cached_property
     def _hierarchy_names(self) -> dict[str, str]:
-        names = {}
+        names: dict[str, str] = {}
         for name in self.hierarchies:
             aliases = [self.name(name) or name, name]
             if aspect := go.ASPECTS.get(name):
@@ -285,9 +285,13 @@ def _unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
     """Codes by case-folded text, with None where two codes share one."""
     codes: dict[str, str | None] = {}
     for text, code in pairs:
-        key = text.casefold()
+        key = _folded(text)
         codes[key] = code if codes.get(key, code) == code else None
     return codes
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _but(code: str, found: dict[str, int]) -> dict[str, int]:

@@ -75,7 +75,7 @@ def from_eco(identifier: str) -> str:
 
 @cache
 def _codes() -> dict[str, str]:
-    codes = {}
+    codes: dict[str, str] = {}
     for code, numbers in _NUMBERS.items():
         for run in numbers.split():
             first, _, last = run.partition("-")

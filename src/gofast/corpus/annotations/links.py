@@ -44,8 +44,8 @@ def _rows(source: Source) -> Iterator[tuple[int, Annotation]]:
         return
     usual_database = "NCBIGene" if table.fields.get("taxon") == "#tax_id" else ""
     for line, (document, taxon, database, gene, symbol) in table:
-        about = {"database": database or usual_database, "gene": gene or symbol, "symbol": symbol}
-        yield line, Annotation("", documents_in(document), "", False, taxon_in(taxon), **about)
+        database, gene = database or usual_database, gene or symbol
+        yield line, Annotation("", documents_in(document), "", False, taxon_in(taxon), database, gene, symbol)
 
 
 def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.eco import from_eco
@@ -87,11 +87,10 @@ def _two_columns(source: Source) -> Iterator[Annotation]:
     rows = table_rows(source)
     opening = list(islice(rows, 100))
     pairs = [cells for _, cells in opening if len(cells) > 1]
-    coded = [2 * sum(all(map(_is_code, _codes_in(cells[i]))) for cells in pairs) > len(pairs) for i in (0, 1)]
+    coded = [2 * sum(any(map(_is_code, _codes_in(cells[i]))) for cells in pairs) > len(pairs) for i in (0, 1)]
     swapped = coded == [True, False]
-    if any(coded):  # What stands above the first code is a title or a header.
-        first = next(i for i, (_, cells) in enumerate(opening) if any(map(_is_code, _codes_in("|".join(cells)))))
-        del opening[:first]
+    if any(coded):  # What stands above the first code or PMID is a title or a header.
+        opening = list(dropwhile(lambda row: not _is_data(row[1]), opening))
     bad = BadRows(source)
     n_rows = line = 0
     for line, cells in chain(opening, rows):
@@ -125,6 +124,10 @@ def _codes_in(cell: str) -> list[str]:
         words = part.replace(",", " ").split()
         codes += words if len(words) > 1 and all(map(looks_like_code, words)) else [part]
     return list(map(short_id, codes))
+
+
+def _is_data(cells: list[str]) -> bool:
+    return any(as_pmid(cell) or any(map(looks_like_code, _codes_in(cell))) for cell in cells)
 
 
 def _is_code(text: str) -> bool:

@@ -30,6 +30,12 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> tuple[list[Term], str | None]:
     table = find_table(source, _COLUMNS, required=["code", "name"])
+    if table is None and (nameless := find_table(source, _COLUMNS, required=["code"])):
+        headers = [name.strip() for name in nameless.header if name.strip()]
+        if len(headers) == len(nameless.fields):
+            table = nameless
+        elif headers[0] == nameless.fields["code"]:
+            raise source.error(None, f"cannot tell which column has the names: call it `name` ({', '.join(headers)})")
     terms = without_repeats(list(_named_columns(source, table)) if table else _two_columns(source))
     if table and "tree_numbers" in table.fields:
         return placed_by_tree(terms), None
@@ -38,7 +44,8 @@ def read(source: Source) -> tuple[list[Term], str | None]:
 
 
 def _named_columns(source: Source, table: Table) -> Iterator[Term]:
-    nameless_is_obsolete = table.fields["code"].lower() == "uri"  # Annif's mark of a deprecated subject.
+    # Annif marks a deprecated subject by leaving out its label.
+    nameless_is_obsolete = table.fields["code"].lower() == "uri" and "name" in table.fields
     for line, (label, name, synonyms, tree_numbers, parents) in table:
         if not label:
             raise source.error(line, f"the column {table.fields['code']!r} is empty")
@@ -72,12 +79,16 @@ def _two_columns(source: Source) -> list[Term]:
     if coded == [False, True]:
         rows = [(line, cells[1::-1]) for line, cells in rows]
     if any(coded):  # What stands above the first code is a title or a header.
-        rows = rows[next(index for index, (_, cells) in enumerate(rows) if looks_like_code(cells[0])) :]
+        rows = rows[next(index for index, (_, cells) in enumerate(rows) if _is_data(cells)) :]
     terms = []
     for line, cells in rows:
         label, name = [*cells, ""][:2]
         is_annif = label.startswith("<") and label.endswith(">")
-        if not label or any(cells[3 if is_annif else 2 :]) or (len(cells) < 2 and not looks_like_code(label)):
+        if (
+            not label
+            or (any(cells[2:]) and not coded[0] and not is_annif)
+            or (len(cells) < 2 and not looks_like_code(label))
+        ):
             raise source.error(
                 line,
                 "expected a code and a name. Give the table a header with `code` and `name`, or use OBO, "
@@ -86,3 +97,7 @@ def _two_columns(source: Source) -> list[Term]:
         code = short_id(label)
         terms.append(Term(code, tidy(name), obsolete=is_annif and not name, uri=_own_uri(label, code)))
     return terms
+
+
+def _is_data(cells: list[str]) -> bool:
+    return looks_like_code(cells[0]) or (any(cells[1:]) and " " not in cells[0] and cells[0][-1:].isdigit())
