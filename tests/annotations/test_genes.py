@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from Bio.UniProt import GOA
 
-from gofast import Document, InputError, Vocabulary
+from gofast import Document, InputError, Model, Vocabulary
 from gofast.corpus.annotations import Gene, read_annotations, read_links
 from gofast.corpus.annotations.genes import with_annotations
 from gofast.genes import GeneCode, rank_genes
@@ -24,11 +24,6 @@ GO = Vocabulary(
         Term(COMPLEX, "complex", hierarchies=COMPONENT),
         Term(KINASE, "kinase", hierarchies=("molecular_function",)),
     ]
-)
-OBO = "".join(
-    f"[Term]\nid: {term.code}\nname: {term.name}\nnamespace: {term.hierarchies[0]}\n"
-    + "".join(f"is_a: {parent}\n" for parent in term.parents)
-    for term in GO.values()
 )
 
 
@@ -152,7 +147,18 @@ def test_links_find_their_annotations_by_accession_or_unshared_symbol():
 def test_the_command(run, saved, gaf_row, tmp_path):
     papers = saved('{"pmid": "1", "title": "A kinase in the nucleolus"}\n')
     links = saved("gene,pmid\nSymP1,1\nQ9,1\n")
-    command = ["genes", papers, "--vocabulary", saved(OBO), "--links", links, "--annotations", saved(gaf_row(KINASE))]
+    training = [Document("7", "kinase", codes=(KINASE,)), Document("8", "nucleus", codes=(NUCLEUS,))]
+    Model.train(training, GO, threshold=0.0).save(tmp_path / "model")
+    command = [
+        "genes",
+        papers,
+        "--model",
+        tmp_path / "model",
+        "--links",
+        links,
+        "--annotations",
+        saved(gaf_row(KINASE)),
+    ]
     rows = csv.DictReader(io.StringIO(run(*command).stdout), delimiter="\t")
     found = {(row["gene"], row["name"]): (row["annotated"], row["papers"]) for row in rows}
     assert (found["UniProtKB:P1", "kinase"], found["Q9", "kinase"]) == (("yes", "1"), ("no", "1"))
