@@ -11,8 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import Table, data, measure_command, svm_light
-from bench.workloads import load
+from bench import Measurement, Table, data, gofast_command, measure_command, peers, svm_light
+from bench.workloads import even_sample, load
+
+SAMPLE = 20  # Codes.
+
+
+def pairs(row):
+    return " ".join(f"{j + 1}:{x:.8g}" for j, x in zip(row.indices.tolist(), row.data.tolist(), strict=True))
 
 
 def example_file(name, workload, code, rows=slice(None)):
@@ -20,8 +26,7 @@ def example_file(name, workload, code, rows=slice(None)):
         X, Y = load(workload)
         with path.open("w") as file:
             for row, label in zip(X[rows], Y[:, [code]].toarray().ravel()[rows], strict=True):
-                pairs = (f"{j + 1}:{x:.8g}" for j, x in zip(row.indices.tolist(), row.data.tolist(), strict=True))
-                print("+1" if label else "-1", *pairs, file=file)
+                print("+1" if label else "-1", pairs(row), file=file)
 
     return data.made(f"svmlight/{name}", write)
 
@@ -43,7 +48,7 @@ def accuracy(examples, predictions):
 def compare(subject, training, tests, folder, target=None):
     """A table for learning, then one for classifying each of `tests`, {title: file}."""
     sides = {"gofast": ours, "SVM Light": theirs}
-    timing = {"repeats": 15, "seconds": 1.0}
+    timing = {"repeats": 15, "seconds": 0.5}
     learning = {name: measure_command(side("learn", training, folder / name), **timing) for name, side in sides.items()}
     for number, (title, test) in enumerate(tests.items()):
         classifying = {
@@ -62,6 +67,59 @@ def compare(subject, training, tests, folder, target=None):
             yield table
 
 
+def matrix_file(workload):
+    def write(path):
+        X, Y = load(workload)
+        with path.open("w") as file:
+            for row, labels in zip(X, Y.tocsr(), strict=True):
+                print(",".join(map(str, labels.indices)), pairs(row), file=file)
+
+    return data.made(f"svmlight/{workload}.matrix", write)
+
+
+def all_codes(folder):
+    """One `gofast train`, against `svm_learn` on an even sample of the codes."""
+    from sklearn.metrics import average_precision_score
+
+    from gofast import Model, read_documents
+
+    n_codes = load("split").Y.shape[1]
+    sample = even_sample(n_codes, SAMPLE).tolist()
+    command = gofast_command("train", matrix_file("split"), "--threads", 1, "--quiet", "--output", folder / "all")
+    training = measure_command(command, repeats=3, seconds=4)
+    model, tests = Model.load(folder / "all"), list(read_documents(matrix_file("split-test")))
+    columns = [model.codes.index(str(code)) for code in sample]
+    scores = {"gofast": model.index.dense(model.vectorizer.rows(tests), intercepts=model.intercepts)[:, columns].T}
+
+    loop, scores["SVM Light"] = Measurement([0.0], [0.0]), []
+    rows = [pairs(row) for row in load("split").X]
+    for labels in load("split").Y[:, sample].toarray().T:
+        (folder / "examples").write_text(
+            "".join(f"{2 * y - 1:+.0f} {row}\n" for y, row in zip(labels, rows, strict=True))
+        )
+        one = measure_command(theirs("learn", folder / "examples", folder / "one"), repeats=1)
+        loop = Measurement([loop.wall[0] + one.wall[0]], [loop.cpu[0] + one.cpu[0]], max(loop.peak, one.peak))
+        peers.run(
+            *theirs(
+                "classify", example_file("rare.split-test", "split-test", n_codes // 2), folder / "one", folder / "out"
+            )
+        )
+        scores["SVM Light"].append(np.loadtxt(folder / "out"))
+
+    truth = load("split-test").Y[:, sample].toarray().T.ravel()
+    figures = {
+        name: {"Average precision": average_precision_score(truth, np.ravel(own))} for name, own in scores.items()
+    }
+    note = (
+        f"`gofast train` on one matrix file of all {n_codes:,} codes, with default pruning and thresholds. `svm_learn` "
+        f"on an even sample of {SAMPLE}, whose files are ready. The precision is over those codes' pooled test scores."
+    )
+    table = Table("All codes, against a loop of svm_learn", note, per="code")
+    table.add("gofast", training, items=n_codes, figures=figures["gofast"])
+    table.add_peer("SVM Light", loop, items=SAMPLE, target=500, figures=figures["SVM Light"])
+    return table
+
+
 def run():
     import gofast
 
@@ -73,6 +131,7 @@ def run():
             training, test = (example_file(f"{kind}.{part}", part, code) for part in ("split", "split-test"))
             tests = {f"a {kind} code": test, f"a {kind} code, 11,853 rows": training}
             yield from compare(f"a {kind} code", training, tests, folder, target=5)
+        yield all_codes(folder)
         small = example_file("small", "split", 0, slice(100))
         yield from compare("100 rows", small, {"100 rows": small}, folder)
         dense = [example_file(f"dense.{start}", "embeddings", 0, slice(start, start + 2000)) for start in (0, 2000)]

@@ -14,14 +14,18 @@ _HOMES = {
     "LinearModels": "svm",
     "Matcher": "lexical",
     "Model": "model",
+    "Progress": "progress",
     "Ranker": "lexical",
     "Suggestion": "scorer",
+    "Term": "vocabulary",
     "Vectorizer": "features",
     "Vocabulary": "vocabulary",
     "evaluate": "evaluation",
+    "read_annotations": "corpus.annotations",
     "read_documents": "corpus",
     "train_svms": "svm",
     "weight": "features",
+    "write_matrix": "output.matrix",
     "write_suggestions": "output.suggestions",
 }
 
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
     from gofast import sklearn as sklearn
     from gofast.corpus import Document as Document
     from gofast.corpus import read_documents as read_documents
+    from gofast.corpus.annotations import read_annotations as read_annotations
     from gofast.errors import ConvergenceWarning as ConvergenceWarning
     from gofast.errors import GofastError as GofastError
     from gofast.errors import GofastWarning as GofastWarning
@@ -40,10 +45,13 @@ if TYPE_CHECKING:
     from gofast.lexical import Matcher as Matcher
     from gofast.lexical import Ranker as Ranker
     from gofast.model import Model as Model
+    from gofast.output.matrix import write_matrix as write_matrix
     from gofast.output.suggestions import write_suggestions as write_suggestions
+    from gofast.progress import Progress as Progress
     from gofast.scorer import Suggestion as Suggestion
     from gofast.svm import LinearModels as LinearModels
     from gofast.svm import train_svms as train_svms
+    from gofast.vocabulary import Term as Term
     from gofast.vocabulary import Vocabulary as Vocabulary
 else:
     __all__ = list(_HOMES)

@@ -140,7 +140,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     def _rows(self, X: Any, reset: bool) -> Rows:
         # A sparse matrix goes to Rows.of unconverted, because conversions trust its indices.
-        checked: Any = X if sparse.issparse(X) and not np.iscomplexobj(X) else check_array(X, ensure_all_finite=False)
+        checked: Any = X if sparse.issparse(X) else check_array(X, ensure_all_finite=False)
         rows = Rows.of(checked)
         if 0 in (rows.height, rows.width):
             raise InputError(f"X is empty: its shape is {checked.shape}")
