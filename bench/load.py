@@ -1,0 +1,89 @@
+"""Loading a server that answers Annif's routes, from clients that each keep one connection and one request open."""
+
+import asyncio
+import os
+import re
+import socket
+import subprocess
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from urllib.parse import urlencode
+
+from bench import data
+from bench.errors import BenchError
+
+PORT = "{port}"  # Stands for the port in a server's command.
+
+
+def load(clock, command, variables, project, requests, clients):
+    """Start the server and send it the test part's abstracts. Its CPU time is recorded, without the clients'."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    messages = [_message(project, data.text(citation)) for citation in data.citations("test")]
+    words = [str(word).replace(PORT, str(port)) for word in command]
+    with subprocess.Popen(words, env=os.environ | variables) as server:
+        try:
+            _await_port(server, port)
+            asyncio.run(_send(port, messages[-max(clients, requests // 30) :], clients))
+            memory, cpu = _resident(server), _cpu_seconds(server)
+            for _ in clock:
+                latencies, errors = asyncio.run(_send(port, islice(cycle(messages), requests), clients))
+            clock.measurement.cpu = [_cpu_seconds(server) - cpu]
+            clock.measurement.peak = _resident(server, "VmHWM")
+            return {
+                "Requests": requests,
+                "A second": round(requests / clock.measurement.wall[0]),
+                "Median, ms": 1000 * latencies[requests // 2],
+                "p99, ms": 1000 * latencies[requests * 99 // 100],
+                "Errors": errors,
+                "Growth, MB": round((_resident(server) - memory) / 1e6),
+            }
+        finally:
+            server.terminate()
+
+
+def _message(project, text):
+    form = urlencode({"text": text, "limit": 10})
+    return (
+        f"POST /v1/projects/{project}/suggest HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        f"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: {len(form)}\r\n\r\n{form}"
+    ).encode()
+
+
+async def _send(port, messages, clients):
+    """The sorted latencies, and the number of replies that were not a success with results."""
+    waiting, latencies, failed = iter(messages), [], []
+
+    async def client():
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        for message in waiting:
+            started = time.perf_counter()
+            writer.write(message)
+            head = await reader.readuntil(b"\r\n\r\n")
+            body = await reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
+            latencies.append(time.perf_counter() - started)
+            if not head.startswith(b"HTTP/1.1 200") or b'"uri"' not in body:
+                failed.append(body)
+        writer.close()
+
+    await asyncio.gather(*(client() for _ in range(clients)))
+    return sorted(latencies), len(failed)
+
+
+def _await_port(server, port):
+    while server.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise BenchError(f"{server.args[0]} ended with status {server.returncode} before it listened")
+
+
+def _resident(server, field="VmRSS"):
+    return 1024 * int(Path(f"/proc/{server.pid}/status").read_text().partition(f"{field}:")[2].split()[0])
+
+
+def _cpu_seconds(server):
+    fields = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

@@ -1,0 +1,36 @@
+"""Write one self-contained page for accepting or rejecting the suggestions for a batch of documents.
+
+    gofast review new.nbib --model go.model --output batch.html
+
+The page exports its decisions as a table, which `gofast train --annotations` merges with the earlier labels.
+"""
+
+import argparse
+import sys
+
+from gofast.cli import inputs, options
+from gofast.cli.console import Console
+from gofast.errors import InputError
+from gofast.output.review import write_review
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    inputs.add_documents(parser)
+    options.add_scorer(parser)
+    inputs.add_labels(parser)
+    parser.add_argument(
+        "--top", type=int, metavar="N", help="suggestions for each document (default: ten, and every other assigned)"
+    )
+    parser.add_argument("-o", "--output", metavar="PAGE", help="the HTML file to write (default: standard output)")
+    options.add_threads(parser)
+
+
+def run(arguments: argparse.Namespace, console: Console) -> None:
+    if arguments.output is None and sys.stdout.isatty():
+        raise InputError("name the page to write, such as --output review.html")
+    scorer = options.load_scorer(arguments, console)
+    documents = inputs.load_labelled(arguments, console, scorer.vocabulary, keep_unlabelled=True)
+    count = write_review(
+        arguments.output, documents, scorer, arguments.top, threads=arguments.threads, progress=console
+    )
+    console.note(f"Wrote a page of {count:,} documents: open it in a browser")

@@ -1,0 +1,60 @@
+"""The review page: a batch of documents with their suggestions and labels, to accept or reject."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gofast.corpus.document import Document, as_documents, batches
+from gofast.errors import InputError
+from gofast.output import pages
+from gofast.progress import SILENT, Progress
+from gofast.saving import replacing
+from gofast.scorer import Scorer
+
+MAX_DOCUMENTS = 20_000  # About 100 MB, which a browser still opens.
+
+
+def write_review(
+    path: str | os.PathLike[str] | None,
+    documents: Iterable[str | Document],
+    scorer: Scorer,
+    top: int | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress = SILENT,
+) -> int:
+    """Write one self-contained page (None is standard output), and return the number of documents on it.
+
+    A document's `codes` are its existing labels. `top` is as in `Scorer.suggest`.
+    """
+    batch = list(_distinct(as_documents(documents)))
+    if not batch:
+        raise InputError("there are no documents to review")
+    # The browser keeps decisions under this name, so they outlive the page being made again with another model.
+    identity = hashlib.sha256(pages.embedded([(document.id, document.text) for document in batch])).hexdigest()[:16]
+    shown: list[dict[str, object]] = []
+    with progress.step("Suggesting", len(batch)) as advance:
+        for part in batches(batch):
+            suggested = scorer.suggest(part, top, explain=True, threads=threads)
+            for document, suggestions in zip(part, suggested, strict=True):
+                fields = {name: getattr(document, name) for name in ("id", "title", "abstract", "year", "journal")}
+                shown.append(fields | {"rows": pages.rows(scorer.vocabulary, suggestions, document.codes)})
+            advance(len(shown))
+    data = pages.embedded({"name": Path(path).stem if path else "review", "batch": identity, "documents": shown})
+    with replacing(path) as file:
+        file.write(data.join(pages.frame("review")))
+    return len(batch)
+
+
+def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
+    """Each document once. A decision names its document by id, so two texts cannot share one."""
+    texts: dict[str, str] = {}
+    for document in documents:
+        if document.id not in texts:
+            if len(texts) == MAX_DOCUMENTS:
+                raise InputError(f"a review page holds up to {MAX_DOCUMENTS:,} documents: make several pages")
+            texts[document.id] = document.text
+            yield document
+        elif texts[document.id] != document.text:
+            raise InputError(f"two different documents have the id {document.id!r}: give each its own id")

@@ -1,0 +1,141 @@
+import asyncio
+import http.client
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from annif_client import AnnifClient
+from openapi_spec_validator import validate
+
+from gofast import Document, Ranker
+from gofast.server import create_app
+from gofast.server.batching import Batcher
+from gofast.server.messages import MAX_REQUEST_BYTES, Form
+
+TEXT = "Apoptosis follows failed DNA repair in the nucleus."
+SUGGEST = "/v1/projects/gofast/suggest"
+
+
+@pytest.fixture(scope="module")
+def client(address):
+    with httpx.Client(base_url=address, trust_env=False) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def ranker(ontology):
+    return Ranker.load(ontology)
+
+
+def test_the_annif_client_gets_what_the_library_gives(address, ranker, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    annif = AnnifClient(f"{address}/v1/")
+    assert annif.api_info["title"] == "gofast"
+    assert annif.projects == [annif.get_project("gofast")]
+    results = annif.suggest("gofast", TEXT)
+    assert [(r["notation"], r["label"], r["score"]) for r in results] == [
+        (s.code, s.name, s.score) for s in ranker.suggest([TEXT], 10)[0]
+    ]
+    assert "http://purl.obolibrary.org/obo/GO_0006915" in [r["uri"] for r in results]
+    assert annif.suggest("gofast", TEXT, limit=1) == results[:1]
+    assert annif.suggest("gofast", TEXT, limit=0) == []
+    assert annif.suggest("gofast", TEXT, limit=10**12)[:10] == results
+    assert annif.suggest("gofast", TEXT, threshold=results[0]["score"])[0] == results[0]
+    assert annif.suggest("gofast", TEXT, threshold=1) == []
+    assert annif.suggest_batch("gofast", [{"text": TEXT, "document_id": "a"}, {"text": ""}], limit=2) == [
+        {"document_id": "a", "results": results[:2]},
+        {"document_id": None, "results": []},
+    ]
+    assert annif.suggest_batch("gofast", []) == []
+    with pytest.raises(ValueError, match="this server has 'gofast'"):
+        annif.suggest("other", TEXT)
+
+
+@pytest.mark.parametrize(
+    ("path", "sent", "status", "cause"),
+    [
+        (SUGGEST, {"data": {"limit": 3}}, 400, "text"),
+        (SUGGEST, {"data": {"text": "a", "limit": -1}}, 400, "limit"),
+        (SUGGEST, {"data": {"text": "a", "threshold": "nan"}}, 400, "threshold"),
+        (SUGGEST, {"data": {"text": "a", "language": "fi"}}, 400, "language"),
+        (SUGGEST, {"content": b"text=\xff"}, 400, "utf-8"),
+        (SUGGEST, {"json": {"text": "a"}}, 415, "suggest-batch"),
+        (f"{SUGGEST}-batch", {"json": {"documents": [{"text": "a"}] * 33}}, 400, "32"),
+        (f"{SUGGEST}-batch", {"content": b'{"documents": ['}, 400, "truncated"),
+        (f"{SUGGEST}-batch", {"content": b'{"other": ' + b"[" * 100_000}, 400, "recursion"),
+        (SUGGEST, {"content": [b"text=", b"a" * MAX_REQUEST_BYTES]}, 413, "10,000,000 bytes"),
+        ("/v1/projects/gofast/learn", {}, 404, "Not Found"),
+        ("/health", {}, 405, "Method"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(client, path, sent, status, cause):
+    reply = client.post(path, **sent)
+    assert (reply.status_code, reply.headers["content-type"]) == (status, "application/problem+json")
+    assert cause in reply.json()["detail"]
+    assert client.get("/health").json() == {"status": "ok"}
+
+
+def test_an_oversized_request_is_refused_before_its_body_is_sent(address):
+    connection = http.client.HTTPConnection(address.removeprefix("http://"), timeout=10)
+    connection.request("POST", SUGGEST, headers={"Content-Length": str(MAX_REQUEST_BYTES + 1)})
+    assert json.load(connection.getresponse())["status"] == 413
+    connection.close()
+
+
+def test_it_listens_on_loopback_and_answers_only_its_own_names(address, client):
+    assert address.startswith("http://127.0.0.1:")
+    assert client.get("/health", headers={"Host": "localhost:5000"}).status_code == 200
+    assert client.get("/health", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def test_a_port_in_use_is_one_line(address, ontology, run):
+    done = run("serve", "--vocabulary", ontology, "--port", address.rpartition(":")[2], status=1)
+    assert "already in use" in done.stderr
+
+
+def test_the_openapi_description_is_valid_and_its_routes_exist(client):
+    description = client.get("/v1/openapi.json").json()
+    validate(description)
+    for path, operations in description["paths"].items():
+        for method in operations:
+            assert client.request(method, path.format(project_id="gofast")).status_code in (200, 400)
+
+
+def test_concurrent_requests_each_get_their_own_answer(client):
+    forms = [{"text": text, "limit": limit} for text in (TEXT, "mitochondrion", "", "nucleus") for limit in (1, 5)]
+
+    def ask(form):
+        return client.post(SUGGEST, data=form).json()
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(ask, forms * 12)) == list(map(ask, forms)) * 12
+
+
+def test_a_failed_call_reaches_its_requests_and_spares_later_ones(ranker):
+    async def ask():
+        batcher = Batcher(ranker, 1)
+        documents = [Document("1", abstract=TEXT)]
+        return await asyncio.gather(*(batcher.suggest(documents, top) for top in (0, 0, 2)), return_exceptions=True)
+
+    first, second, third = asyncio.run(ask())
+    assert isinstance(first, ValueError) and isinstance(second, ValueError)
+    assert third == ranker.suggest([TEXT], 2)
+
+
+@pytest.mark.parametrize(
+    ("form", "title", "abstract"),
+    [
+        (Form(text="One line."), "", "One line."),
+        (Form(text="A title\r\n\r\nIts abstract.\n"), "A title", "Its abstract."),
+        (Form(text="A title Its abstract.", metadata_title="A title"), "A title", "Its abstract."),
+        (Form(text=f"{'long ' * 99}line\nmore"), "", f"{'long ' * 99}line\nmore"),
+    ],
+)
+def test_a_short_first_line_is_the_title(form, title, abstract):
+    assert (form.document().title, form.document().abstract) == (title, abstract)
+
+
+def test_a_project_id_must_fit_in_a_route(ranker):
+    with pytest.raises(ValueError, match="letters, digits"):
+        create_app(ranker, "a/b")
