@@ -1,12 +1,14 @@
 """gofast against the label-tree learners. A workload NAME is trained on, and NAME-test is predicted."""
 
+import json
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from bench import Clock
+from bench import PEERS, Clock, Measurement, data, measure
 from bench.workloads import load
 
 TOP = 10
@@ -58,6 +60,17 @@ def xr_linear_training(clock: Clock, name: str, folder: str) -> dict[str, float]
         model = XLinearModel.train(X, Y, C=tree, threads=1)
     model.save(folder)
     return _precision(name, _ranked(model.predict(load(f"{name}-test").X, only_topk=TOP, threads=1)))
+
+
+def xr_linear_once(name: str) -> Measurement:
+    """XR-Linear's training, which on a large workload is slow enough to be measured once and remembered."""
+
+    def write(path: Path) -> None:
+        load(name), load(f"{name}-test")
+        with tempfile.TemporaryDirectory() as folder:
+            path.write_text(json.dumps(asdict(measure(xr_linear_training, name, folder, environment=PEERS))))
+
+    return Measurement(**json.loads(data.made(f"measured/xr-linear-{name}.json", write).read_text()))
 
 
 def xr_linear_top(clock: Clock, name: str, folder: str, layout: str) -> dict[str, float]:
