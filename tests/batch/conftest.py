@@ -32,3 +32,11 @@ def case():
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr("gofast.batch.blocks.BLOCK_CODES", 8)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+        yield running

@@ -67,7 +67,7 @@ def test_resuming_solves_only_what_is_missing_or_damaged(case, tmp_path):
     case.check(solve(case, checkpoints=tmp_path, threads=2, progress=heard))
     assert 3 * 7 <= heard.total <= 3 * 8
     assert sum("is damaged" in note for note in heard.notes) == 2
-    assert f"Resuming: {90 - heard.total} of 90" in heard.notes[-1]
+    assert f"resuming: {90 - heard.total} of 90" in heard.notes[-1]
 
 
 def test_overlapping_blocks_of_two_runs_are_not_joined_twice(case, tmp_path):
@@ -91,7 +91,7 @@ def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
     wanted = np.arange(400) < 9 if change == "held_out" else None
     solve_codes(X, positives, settings, checkpoints=tmp_path, progress=heard, tuning_documents=wanted)
     assert heard.total == 90
-    assert heard.notes[0].startswith("Starting afresh")
+    assert heard.notes[0].startswith("starting afresh")
 
 
 def test_clearing_spares_other_files(case, tmp_path):

@@ -14,16 +14,8 @@ from gofast.batch.cluster import connect
 from gofast.progress import Progress
 
 dask = pytest.importorskip("dask")
-distributed = pytest.importorskip("distributed")
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
-        yield running
 
 
 @pytest.fixture

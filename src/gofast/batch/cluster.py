@@ -1,6 +1,7 @@
 """Running blocks on a `dask.distributed` cluster."""
 
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,13 +52,13 @@ def run_on_cluster(
         futures = [client.submit(_solve, sent, b, take(positives, b), gofast.__version__, pure=False) for b in blocks]
         try:
             for future in as_completed(futures, loop=client.loop):
-                if future.cancelled():
-                    break
                 block: Block = future.result()
                 future.release()
                 waiting[block.codes] = False
                 advance(len(codes) - int(waiting.sum()))
                 yield block
+        except CancelledError:
+            pass  # The matrix was lost, and with it the blocks that were waiting.
         except KilledWorker as error:
             raise GofastError(f"Dask workers keep dying on one block, perhaps for want of memory: {error}") from None
         finally:

@@ -3,8 +3,8 @@
 import glob
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,6 +14,7 @@ import numpy as np
 
 from gofast.archive import Archive, write_archive
 from gofast.batch.blocks import Block, Codes, deal
+from gofast.batch.checkpoints import FOLDER_SUFFIX
 from gofast.errors import InputError
 from gofast.sparse import Rows
 
@@ -30,7 +31,9 @@ class Shard(NamedTuple):
         """Read "3/16"."""
         found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
         if not found or not 1 <= int(found[1]) <= int(found[2]) <= MAX_SHARDS:
-            raise InputError(f"a shard is I/N, such as 3/16, with I from 1 to N and N up to {MAX_SHARDS:,}; got {text!r}")
+            raise InputError(
+                f"a shard is I/N, such as 3/16, with I from 1 to N and N up to {MAX_SHARDS:,}; got {text!r}"
+            )
         return cls(int(found[1]), int(found[2]))
 
     def codes(self, positives: Rows) -> Codes:
@@ -42,65 +45,67 @@ class Shard(NamedTuple):
         return Path(f"{os.fspath(model)}.shard-{self.number}-of-{self.total}")
 
 
-class _Record(msgspec.Struct, frozen=True):
+class Record(msgspec.Struct, frozen=True):
     shard: Shard
-    prepared: str  # The name of the file that it was solved from, which holds a digest of the data and the settings.
+    prepared: str  # The name of the file that it was solved from.
+    digest: str  # Of that file's data and settings.
 
 
-class _File(NamedTuple):
+class ShardFile(NamedTuple):
     path: Path
-    record: _Record
+    record: Record
     archive: Archive
 
 
-def write_shard(path: Path, shard: Shard, prepared: Path, block: Block) -> None:
-    write_archive(path, KIND, VERSION, _Record(shard, prepared.name), block.parts())
+def write_shard(path: Path, record: Record, block: Block) -> None:
+    write_archive(path, KIND, VERSION, record, block.parts())
 
 
-def read_shards(names: Iterable[str | os.PathLike[str]]) -> tuple[Path, list[Block]]:
-    """The prepared data that a whole set of shards was solved from, and their blocks.
+def open_shards(names: Iterable[str | os.PathLike[str]]) -> list[ShardFile]:
+    """Open a whole set of shards. A name is a shard's file, or the model that the shards were trained for.
 
-    A name is a shard's file, or the model that the shards were trained for. Raises InputError naming every shard that
-    is missing, repeated or from another run.
+    Raises InputError naming every shard that is missing, repeated or from another run.
     """
     files = [_open(path) for name in names for path in _files_of(name)]
     if not files:
-        raise InputError("there are no shards to merge")
-    runs = Counter((file.record.prepared, file.record.shard.total) for file in files)
-    prepared, total = runs.most_common(1)[0][0]
-    by_number: dict[int, list[_File]] = {}
-    problems = []
-    example = next(file.path for file in files if (file.record.prepared, file.record.shard.total) == (prepared, total))
-    if others := [file.path for file in files if file.record.prepared != prepared]:
-        problems.append(f"from other data or settings than {example}: {_listed(others)}")
-    if others := [file.path for file in files if file.record.prepared == prepared and file.record.shard.total != total]:
-        problems.append(f"from a split into another number of shards than {total}: {_listed(others)}")
-    for file in files:
-        if (file.record.prepared, file.record.shard.total) == (prepared, total):
-            by_number.setdefault(file.record.shard.number, []).append(file)
-    if repeated := [number for number, copies in sorted(by_number.items()) if len(copies) > 1]:
-        copies = [file.path for number in repeated for file in by_number[number]]
-        problems.append(f"repeated: {_ranges(repeated)} of {total} ({_listed(copies)})")
-    if missing := [number for number in range(1, total + 1) if number not in by_number]:
-        problems.append(f"missing: {_ranges(missing)} of {total}")
-    if problems:
+        raise InputError("no shard has finished yet")
+    if problems := list(_problems(files)):
         raise InputError(f"cannot merge these shards; {'; '.join(problems)}")
-    places = [file.path.with_name(Path(prepared).name) for file in files]
-    if not (found := next(filter(Path.exists, places), None)):
-        raise InputError.at(places[0], None, "missing: merging needs the shards' prepared data beside them")
-    return found, [Block.from_archive(file.archive) for file in files]
+    return files
 
 
 def _files_of(name: str | os.PathLike[str]) -> list[Path]:
     path = Path(name)
-    shards = path.parent.glob(f"{glob.escape(path.name)}.shard-*-of-*") if path.name else ()
+    shards = sorted(path.parent.glob(f"{glob.escape(path.name)}.shard-*-of-*"))
     # A shard that is still running, or was stopped, has only its folder of finished blocks.
-    return [file for file in sorted(shards) or [path] if not (file.is_dir() and file.suffix == ".blocks")]
+    return [file for file in shards or [path] if not (file.suffix == FOLDER_SUFFIX and file.is_dir())]
 
 
-def _open(path: Path) -> _File:
+def _open(path: Path) -> ShardFile:
     archive = Archive(path, KIND, VERSION)
-    return _File(path, msgspec.convert(archive.record, _Record), archive)
+    return ShardFile(path, msgspec.convert(archive.record, Record), archive)
+
+
+def _problems(files: Sequence[ShardFile]) -> Iterator[str]:
+    """The run that most of the files are from is taken to be the one that is meant."""
+    (digest, total), _ = Counter((file.record.digest, file.record.shard.total) for file in files).most_common(1)[0]
+    copies: dict[int, list[Path]] = defaultdict(list)
+    other_data, other_split = [], []
+    for path, record, _ in files:
+        if record.digest != digest:
+            other_data.append(path)
+        elif record.shard.total != total:
+            other_split.append(path)
+        else:
+            copies[record.shard.number].append(path)
+    if other_data:
+        yield f"mismatched, from other data or settings than {copies[min(copies)][0]}: {_listed(other_data)}"
+    if other_split:
+        yield f"mismatched, not from a split into {total}: {_listed(other_split)}"
+    if repeated := sorted(number for number, paths in copies.items() if len(paths) > 1):
+        yield f"repeated: {_ranges(repeated)} of {total} ({_listed([p for n in repeated for p in copies[n]])})"
+    if missing := [number for number in range(1, total + 1) if number not in copies]:
+        yield f"missing: {_ranges(missing)} of {total}"
 
 
 def _listed(paths: Sequence[Path]) -> str:

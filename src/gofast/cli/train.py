@@ -5,9 +5,13 @@
 
 Labels come from --annotations, or else from the documents. A document with none is left out: it is not a negative.
 A vocabulary is optional. It gives the codes their names and hierarchy, and brings old labels up to date.
+
+Finished blocks of codes are kept in MODEL.blocks until the model is written: if the command is stopped, run it again.
 """
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
 from gofast.cli.inputs import add_documents, add_labels, add_vocabulary, load_labelled, load_vocabulary
@@ -15,6 +19,9 @@ from gofast.cli.options import add_threads, add_training, training_settings
 from gofast.model.settings import TrainingSettings
 from gofast.output.formats import refuse_overwriting
 from gofast.saving import check_writable
+
+if TYPE_CHECKING:
+    from gofast.model.prepared import Prepared
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,17 +31,55 @@ def configure(parser: ArgumentParser) -> None:
     add_labels(parser)
     add_training(parser)
     add_threads(parser)
+    group = parser.add_argument_group("many machines").add_mutually_exclusive_group()
+    group.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask scheduler's workers")
+    group.add_argument("--shard", metavar="I/N", help="solve share I of N into MODEL.shard-I-of-N, for `gofast merge`")
+    group.add_argument("--prepare", action="store_true", help="only prepare the text, ahead of the shards")
 
 
 def run(arguments: Namespace, console: Console) -> None:
+    settings = TrainingSettings(**training_settings(arguments))
+    refuse_overwriting(arguments.output, _inputs(arguments))
+    check_writable(arguments.output)
+    if arguments.shard is not None or arguments.prepare:
+        _train_shard(arguments, settings, console)
+    else:
+        _train_whole(arguments, settings, console)
+
+
+def _inputs(arguments: Namespace) -> list[str]:
+    return [*arguments.documents, *(arguments.annotations or ()), *filter(None, [arguments.vocabulary])]
+
+
+def _prepare(arguments: Namespace, settings: TrainingSettings, console: Console) -> "Prepared":
     from gofast.model.prepared import prepare
+
+    vocabulary = load_vocabulary(arguments, console)
+    return prepare(load_labelled(arguments, console, vocabulary), vocabulary, settings, arguments.threads, console)
+
+
+def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
+    from gofast.batch import checkpoints_of, clear_checkpoints, connect
     from gofast.model.training import finish, solve
 
-    settings, threads = TrainingSettings(**training_settings(arguments)), arguments.threads
-    refuse_overwriting(arguments.output, [*arguments.documents, *(arguments.annotations or ()), arguments.vocabulary])
-    check_writable(arguments.output)
-    vocabulary = load_vocabulary(arguments, console)
-    prepared = prepare(load_labelled(arguments, console, vocabulary), vocabulary, settings, threads, console)
-    solved = solve(prepared.X, prepared.positives, prepared.settings, threads, console)
+    threads, folder = arguments.threads, checkpoints_of(arguments.output)
+    with nullcontext() if arguments.scheduler is None else connect(arguments.scheduler) as client:
+        prepared = _prepare(arguments, settings, console)
+        batch = {"checkpoints": folder, "client": client}
+        solved = solve(prepared.X, prepared.positives, prepared.settings, threads, console, **batch)
     finish(prepared, solved, threads, console).save(arguments.output)
+    clear_checkpoints(folder)
     console.note(f"wrote {arguments.output}")
+
+
+def _train_shard(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
+    from gofast.batch.shards import Shard
+    from gofast.model.sharding import prepare_once, prepared_path, train_shard
+
+    shard = None if arguments.prepare else Shard.parse(arguments.shard)
+    unrelated = {"output", "threads", "shard", "prepare", "quiet", "run"}
+    options = {name: value for name, value in vars(arguments).items() if name not in unrelated}
+    path = prepared_path(arguments.output, _inputs(arguments), options)
+    prepare_once(path, lambda: _prepare(arguments, settings, console), console)
+    if shard:
+        train_shard(path, shard, arguments.output, arguments.threads, console)

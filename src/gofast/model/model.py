@@ -73,12 +73,17 @@ class Model(Scorer):
         *,
         threads: int | None = None,
         progress: Progress = SILENT,
+        checkpoints: str | os.PathLike[str] | None = None,
+        client: Any = None,
         **settings: Any,
     ) -> Model:
         """Train on a stream of documents, labelled by `annotations` or else by their own codes.
 
         A document with no label is left out. `settings` are the options of `gofast train`, such as `min_documents=5`
         or `threshold="code"`. Raises InputError if nothing is labelled, or most labels are outside the vocabulary.
+
+        `checkpoints` is a folder that keeps finished blocks of codes, from which the same call goes on after a crash.
+        `client` is a `dask.distributed` client, whose workers then solve the codes.
         """
         from gofast.corpus.labelled import labelled
         from gofast.model.prepared import prepare
@@ -88,9 +93,9 @@ class Model(Scorer):
         checked = TrainingSettings(**settings)
         stream = labelled(documents, annotations, vocabulary, progress=progress)
         prepared = prepare(stream, vocabulary, checked, threads, progress)
-        return finish(
-            prepared, solve(prepared.X, prepared.positives, prepared.settings, threads, progress), threads, progress
-        )
+        batch = {"checkpoints": checkpoints, "client": client}
+        solved = solve(prepared.X, prepared.positives, prepared.settings, threads, progress, **batch)
+        return finish(prepared, solved, threads, progress)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which appears whole or not at all."""

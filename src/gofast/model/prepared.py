@@ -4,10 +4,13 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import Self
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.archive import Archive, Part, prefixed
 from gofast.corpus.document import Document
 from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
@@ -30,6 +33,32 @@ class Prepared:
     vectorizer: Vectorizer | GivenFeatures
     vocabulary: Vocabulary | None
     fingerprints: NDArray[np.uint64]  # Sorted.
+
+    def parts(self) -> dict[str, Part]:
+        """Every field: shards, and the merge that finishes their model, see nothing else of the documents."""
+        is_matrix = isinstance(self.vectorizer, GivenFeatures)
+        return {
+            "plain": msgspec.json.encode((self.settings.as_dict(), self.codes, is_matrix)),
+            "X": self.X,
+            "positives": self.positives,
+            **prefixed("vectorizer", self.vectorizer.parts()),
+            "vocabulary": self.vocabulary.to_bytes() if self.vocabulary else b"",
+            "fingerprints": self.fingerprints,
+        }
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        settings, codes, is_matrix = msgspec.json.decode(archive.array("plain").data)
+        vocabulary = archive.array("vocabulary")
+        return cls(
+            TrainingSettings(**settings),
+            archive.rows("X"),
+            archive.rows("positives"),
+            codes,
+            (GivenFeatures if is_matrix else Vectorizer).from_archive(archive.section("vectorizer")),
+            Vocabulary.from_bytes(vocabulary.data) if len(vocabulary) else None,
+            archive.array("fingerprints"),
+        )
 
 
 class _Numbers(dict[str, int]):

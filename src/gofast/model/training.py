@@ -37,6 +37,8 @@ def solve(
 ) -> Solved:
     """An SVM for each row of `positives`, on the words that the settings select. `batch` goes to `solve_codes`."""
     if settings.select in STATISTICS:
+        if batch.get("client") is not None:
+            raise InputError(f"{settings.select} gives each code its own matrix, which Dask cannot share: use shards")
         ranking, statistic = WordRanking(X), cast(Statistic, settings.select)
         own = (positives.columns[start:end] for start, end in pairwise(positives.starts))
         with progress.step("Solving codes", positives.height) as advance:

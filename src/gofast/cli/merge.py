@@ -1,0 +1,33 @@
+"""Join the shards of a training run into one model, the same as an unbroken run's.
+
+  gofast train DOCS... --output mesh.gofast --shard 1/2
+  gofast train DOCS... --output mesh.gofast --shard 2/2
+  gofast merge mesh.gofast.shard-* --output mesh.gofast
+
+Shards that are missing, repeated or from other data or settings are named, and nothing is written.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from gofast.cli.console import Console
+from gofast.cli.options import add_threads
+from gofast.output.formats import refuse_overwriting
+from gofast.saving import check_writable
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("shards", nargs="+", metavar="SHARD", help="the shards' files, or the --output that they had")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    add_threads(parser)
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    from gofast.batch.shards import open_shards
+    from gofast.model.sharding import find_prepared, merge
+
+    check_writable(arguments.output)
+    shards = open_shards(arguments.shards)
+    prepared = find_prepared(shards)
+    refuse_overwriting(arguments.output, [str(prepared), *(str(shard.path) for shard in shards)])
+    merge(prepared, shards, arguments.threads, console).save(arguments.output)
+    console.note(f"wrote {arguments.output}; the shards and {prepared} can be deleted")

@@ -1,0 +1,148 @@
+"""Resuming, shards and merging, through the commands. Every way gives the model of an unbroken run."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from gofast import Model
+from gofast.cli import main
+
+# Trains as the command does, in small blocks, and dies without warning as it is about to rename its Nth file.
+KILLED = """
+import os, signal, sys
+import gofast.batch.blocks, gofast.cli
+gofast.batch.blocks.BLOCK_CODES = 8
+left, replace = int(sys.argv[1]), os.replace
+def dying(*names):
+    global left
+    left -= 1
+    replace(*names) if left else os.kill(os.getpid(), signal.SIGKILL)
+os.replace = dying
+gofast.cli.main(sys.argv[2:])
+"""
+
+
+def write_documents(path, seed=0):
+    random = np.random.default_rng(seed)
+    with path.open("w") as file:
+        for number in range(300):
+            codes = random.choice(40, 3, replace=False)
+            words = [f"w{code}x{random.integers(4)}" for code in codes] + [
+                f"n{n}" for n in random.integers(200, size=9)
+            ]
+            print(json.dumps({"id": number, "title": " ".join(words), "codes": [f"C{c}" for c in codes]}), file=file)
+
+
+def contents(path):
+    model = Model.load(path)
+    weights = model.index.to_rows()
+    return [model.codes, *(a.tobytes() for a in (*weights[:3], model.intercepts, model.thresholds, model.frequencies))]
+
+
+@pytest.fixture
+def gofast(tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder that holds docs.jsonl, and returns what it said."""
+    monkeypatch.chdir(tmp_path)
+    write_documents(tmp_path / "docs.jsonl")
+
+    def command(line, status=0):
+        assert main(line.split()) == status
+        return capsys.readouterr().err
+
+    return command
+
+
+@pytest.fixture
+def whole(gofast):
+    gofast("train docs.jsonl -o whole")
+    return contents("whole")
+
+
+@pytest.mark.parametrize(("rename", "solved"), [(1, 0), (3, 16), (6, 40)])
+def test_the_same_command_goes_on_after_a_kill(gofast, whole, tmp_path, rename, solved):
+    line = "train docs.jsonl -o model --threads 1"
+    assert subprocess.run([sys.executable, "-c", KILLED, str(rename), *line.split()]).returncode == -9
+    assert not (tmp_path / "model").exists()
+    said = gofast(line)
+    assert f"resuming: {solved} of 40 codes" in said if solved else "resuming" not in said
+    assert contents("model") == whole
+    assert not (tmp_path / "model.blocks").exists()
+
+
+@pytest.mark.parametrize("options", ["", "--select df --threshold-folds 2", "--select chi2 --words 5"])
+def test_merged_shards_are_the_unbroken_model(gofast, options):
+    gofast(f"train docs.jsonl -o whole {options}")
+    said = [gofast(f"train docs.jsonl -o model --shard {n}/3 --threads {n} {options}") for n in (3, 1, 2)]
+    assert ["prepared the text" in words for words in said] == [True, False, False]
+    gofast("merge model.shard-2-of-3 model.shard-1-of-3 model.shard-3-of-3 -o model")
+    assert contents("model") == contents("whole")
+
+
+def test_more_shards_than_codes_and_merging_by_the_models_name(gofast, whole):
+    assert "prepared the text" in gofast("train docs.jsonl -o model --prepare")
+    for number in range(1, 43):
+        assert "using the text prepared" in gofast(f"train docs.jsonl -o model --shard {number}/42")
+    gofast("merge model -o model")
+    assert contents("model") == whole
+
+
+def test_shards_that_start_together_prepare_the_text_once(gofast, whole):
+    line = [sys.executable, "-m", "gofast", "train", "docs.jsonl", "--output"]
+    jobs = [subprocess.Popen([*line, f"part{n}", "--shard", f"{n}/3"], stderr=subprocess.PIPE) for n in (1, 2, 3)]
+    assert sum(b"prepared the text" in job.communicate()[1] for job in jobs) == 1
+    gofast("merge part1 part2 part3 -o model")
+    assert contents("model") == whole
+
+
+def test_merge_names_missing_repeated_and_mismatched_shards(gofast, tmp_path):
+    for shard in ("1/7", "3/7", "7/7", "1/2"):
+        gofast(f"train docs.jsonl -o model --shard {shard}")
+    gofast("train docs.jsonl -o model --shard 2/7 -C 2")
+    write_documents(tmp_path / "docs.jsonl", seed=1)
+    assert "prepared the text" in gofast("train docs.jsonl -o model --shard 4/7")
+    shutil.copy("model.shard-3-of-7", "copy")
+    (tmp_path / "model.shard-5-of-7.blocks").mkdir()
+    assert gofast("merge model copy -o model", status=1) == (
+        "gofast: cannot merge these shards; "
+        "mismatched, from other data or settings than model.shard-1-of-7: model.shard-2-of-7, model.shard-4-of-7; "
+        "mismatched, not from a split into 7: model.shard-1-of-2; "
+        "repeated: 3 of 7 (model.shard-3-of-7, copy); missing: 2,4-6 of 7\n"
+    )
+    assert not (tmp_path / "model").exists()
+
+
+def test_shards_of_a_copy_of_the_same_data_still_merge(gofast, whole):
+    gofast("train docs.jsonl -o model --shard 1/2")
+    shutil.copy("docs.jsonl", "staged.jsonl")
+    gofast("train staged.jsonl -o model --shard 2/2")
+    gofast("merge model -o model")
+    assert contents("model") == whole
+
+
+def test_merge_refuses_what_would_lose_or_garble_work(gofast, whole, tmp_path):
+    gofast("train docs.jsonl -o model --shard 1/1")
+    assert "one of the inputs" in gofast("merge model -o model.shard-1-of-1", status=1)
+    assert "whole: a gofast model, not a shard" in gofast("merge whole -o model", status=1)
+    [prepared] = tmp_path.glob("*.prepared")
+    prepared.unlink()
+    assert f"{prepared.name}: merging needs this file" in gofast("merge model -o model", status=1)
+
+
+@pytest.mark.parametrize("shard", ["0/4", "5/4", "1", "1/0", "a/b", "1/999999999"])
+def test_a_bad_shard_is_refused_before_any_work(gofast, tmp_path, shard):
+    assert "I from 1 to N" in gofast(f"train docs.jsonl -o model --shard {shard}", status=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["docs.jsonl"]
+
+
+def test_shards_refuse_standard_input(gofast):
+    assert "cannot share a pipe" in gofast("train - -o model --shard 1/2", status=1)
+
+
+def test_training_on_a_scheduler_gives_the_local_model(gofast, whole, cluster):
+    gofast(f"train docs.jsonl -o model --scheduler {cluster.scheduler_address}")
+    assert contents("model") == whole
+    assert "use shards" in gofast(f"train docs.jsonl -o model --select z --scheduler {cluster.scheduler_address}", 1)
