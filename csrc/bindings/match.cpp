@@ -1,10 +1,11 @@
+#include <algorithm>
 #include <cstring>
 
 #include "bindings/convert.hpp"
 #include "bindings/texts.hpp"
 #include "match/compile.hpp"
-#include "match/english.hpp"
 #include "match/matcher.hpp"
+#include "match/products.hpp"
 
 namespace gofast {
 namespace {
@@ -52,6 +53,39 @@ py::dict compile(const py::sequence& terms, const Array<int32_t>& codes, const p
                   "endings"_a = to_table(tables.endings), "lengths"_a = to_array(std::move(tables.lengths)));
 }
 
+Array<float> products(const RowArrays& terms, const RowArrays& texts, const Array<int32_t>& numbers,
+                      const Array<int32_t>& rows) {
+  std::vector<float> sums;
+  {
+    py::gil_scoped_release released;
+    sums = match::products(as_view(terms), as_view(texts), as_span(numbers), as_span(rows));
+  }
+  return to_array(std::move(sums));
+}
+
+// For each text, a list of type(code, name, synonym, start, end, cost). A loop in Python would cost as much
+// as the matching.
+py::list as_objects(const py::type& type, const Array<int64_t>& starts, const Table& table,
+                    const py::list& codes, const py::list& names, const py::list& synonyms) {
+  const auto mentions = as_rows<match::Mention>(table);
+  py::list texts;
+  for (py::ssize_t text = 0; text + 1 < starts.size(); text++) {
+    const auto own = mentions.subspan(starts.at(text), starts.at(text + 1) - starts.at(text));
+    py::list objects(own.size());
+    for (size_t i = 0; const match::Mention& mention : own) {
+      const py::object held[] = {codes[mention.code],     names[mention.code],   synonyms[mention.entry],
+                                 py::int_(mention.start), py::int_(mention.end), py::int_(mention.cost)};
+      PyObject* fields[std::size(held)];
+      std::ranges::transform(held, fields, [](const py::object& field) { return field.ptr(); });
+      PyObject* object = PyObject_Vectorcall(type.ptr(), fields, std::size(fields), nullptr);
+      if (!object) throw py::error_already_set();
+      PyList_SET_ITEM(objects.ptr(), i++, object);
+    }
+    texts.append(objects);
+  }
+  return texts;
+}
+
 // Keeps alive the arrays that its matcher reads.
 class Automaton {
  public:
@@ -82,7 +116,8 @@ class Automaton {
 
 void bind_match(py::module_ module) {
   module.def("compile", &compile);
-  module.def("is_function_word", &match::is_function_word);
+  module.def("as_objects", &as_objects);
+  module.def("products", &products);
   py::class_<Automaton>(module, "Automaton")
       .def(py::init<const Array<uint8_t>&, Table, Table, Table, const py::handle&>())
       .def("find", &Automaton::find);

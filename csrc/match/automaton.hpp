@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace gofast::match {
 
@@ -14,7 +15,7 @@ constexpr uint32_t kDeletionCost = 2;
 // A state is known by its slot in the table, where it is filed under the transition that leads to it.
 struct State {
   int32_t parent = kNoState, word = 0;
-  uint32_t successors = 0;  // Has bit (word % 32) set for each word that leads on: most steps end here.
+  uint32_t successors = 0;  // Has bit (word % 32) set for each word that leads on.
   int32_t first_ending = -1;
 };
 
@@ -27,14 +28,54 @@ struct Ending {
 
 inline uint32_t successor_bit(int32_t word) { return uint32_t{1} << (word & 31); }
 
+inline uint64_t hash_of(int32_t parent, int32_t word) {
+  const uint64_t both = uint64_t{static_cast<uint32_t>(parent)} << 32 | static_cast<uint32_t>(word);
+  const uint64_t mixed = both * 0x9E3779B97F4A7C15;
+  return (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15;
+}
+
 // The slot that holds the transition, or the empty one where it belongs.
 inline size_t slot_of(std::span<const State> states, int32_t parent, int32_t word) {
-  const uint64_t both = uint64_t{static_cast<uint32_t>(parent)} << 32 | static_cast<uint32_t>(word);
-  const uint64_t mixed = both * 0x9E3779B97F4A7C15, hash = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 >> 32;
-  for (size_t at = hash * states.size() >> 32;; at = at + 1 < states.size() ? at + 1 : 0) {
+  for (size_t at = (hash_of(parent, word) >> 32) * states.size() >> 32;;
+       at = at + 1 < states.size() ? at + 1 : 0) {
     const State& state = states[at];
     if (state.parent == kNoState || (state.parent == parent && state.word == word)) return at;
   }
 }
+
+class Automaton {
+ public:
+  // The caller owns the arrays. Throws std::invalid_argument if they do not fit together.
+  Automaton(std::span<const State> states, std::span<const Ending> endings);
+
+  // The state that a word leads to, or kNoState.
+  int32_t step(int32_t from, int32_t word) const {
+    const uint64_t hash = hash_of(from, word);
+    if (~filter_[filter_slot(hash)] & filter_bits(hash)) return kNoState;
+    const size_t slot = slot_of(states_, from, word);
+    return states_[slot].parent == kNoState ? kNoState : static_cast<int32_t>(slot);
+  }
+  // Starts to load what a step will need: for one that is likely to succeed, its state too.
+  // GCC drops a call that only prefetches, unless it is inlined.
+  [[gnu::always_inline]] void prefetch(int32_t from, int32_t word, bool likely) const {
+    const uint64_t hash = hash_of(from, word);
+    __builtin_prefetch(&filter_[filter_slot(hash)]);
+    if (likely) __builtin_prefetch(&states_[(hash >> 32) * states_.size() >> 32]);
+  }
+  const State& state(int32_t number) const { return states_[number]; }
+  const Ending* endings(int32_t first) const { return &endings_[first]; }
+
+ private:
+  size_t filter_slot(uint64_t hash) const { return (hash >> 32) * filter_.size() >> 32; }
+  static uint64_t filter_bits(uint64_t hash) {
+    return uint64_t{1} << (hash >> 26 & 63) | uint64_t{1} << (hash >> 20 & 63) |
+           uint64_t{1} << (hash >> 14 & 63);
+  }
+
+  std::span<const State> states_;
+  std::span<const Ending> endings_;
+  // A Bloom filter of the transitions. Most steps lead nowhere, and it says so from within the cache.
+  std::vector<uint64_t> filter_;
+};
 
 }  // namespace gofast::match

@@ -1,6 +1,7 @@
 #include "match/english.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "text/word_table.hpp"
@@ -76,6 +77,8 @@ constexpr Rewrite kContrasts[] = {
 // From this length on, changing any letter seldom gives another word, as it does in "estimation".
 constexpr size_t kFewNeighbours = 11;
 
+constexpr size_t kLongestWord = 100;  // A longer one is a sequence or a formula.
+
 bool sound_alike(char first, char second) {
   constexpr std::string_view kGroups[] = {"aeiouy", "csz", "ck", "fv", "mn"};
   return std::ranges::any_of(kGroups, [&](std::string_view group) {
@@ -85,15 +88,29 @@ bool sound_alike(char first, char second) {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
+uint32_t four_letters(std::string_view text) {
+  uint32_t letters;
+  std::memcpy(&letters, text.data(), sizeof letters);
+  return letters;
+}
+
+// Checking two letters first saves a call to memcmp for nearly every rule.
+bool has_ending(std::string_view word, std::string_view ending) {
+  return word.size() >= ending.size() && word.back() == ending.back() &&
+         word[word.size() - ending.size()] == ending.front() && word.ends_with(ending);
+}
+
 // The name of the Greek letter that the text starts with, if any, and the bytes that it takes there.
 std::pair<std::string_view, size_t> greek_at(std::string_view text) {
   if (text.size() >= 2 && (text[0] == '\xCE' || text[0] == '\xCF')) {
     const size_t letter = ((text[0] & 0x1F) << 6 | (text[1] & 0x3F)) - 0x3B1;
     if (letter < std::size(kGreek)) return {kGreek[letter], 2};
   }
+  if (text.size() < 4) return {};
   const auto same = [](char written, char small) { return (written | 0x20) == small; };
+  const uint32_t start = four_letters(text) | 0x20202020;
   for (const std::string_view name : kEmbeddedGreek) {
-    if (same(text[0], name[0]) && std::ranges::equal(text.substr(0, name.size()), name, same)) {
+    if (start == four_letters(name) && std::ranges::equal(text.substr(0, name.size()), name, same)) {
       return {name, name.size()};
     }
   }
@@ -101,7 +118,7 @@ std::pair<std::string_view, size_t> greek_at(std::string_view text) {
 }
 
 bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return has_ending(word, ending); });
 }
 
 // Whether changing `from` to `to`, around position `at` of the first word, gives the second.
@@ -149,7 +166,7 @@ std::vector<std::string> pieces(std::string_view word) {
 }
 
 std::string standard_form(std::string word) {
-  if (word.size() < 4 || word == "news") return word;
+  if (word.size() < 4 || word.size() > kLongestWord || word == "news") return word;
   if (word.ends_with("ies") && word.size() > 4) {
     word.resize(word.size() - 2);
     word.back() = 'y';
@@ -158,15 +175,18 @@ std::string standard_form(std::string word) {
   }
   if (word.size() > 4 && ends_with_any(word, {"sse", "use", "xe", "che", "she", "oe"})) word.pop_back();
   if (word.size() < 5) return word;
-  for (const auto& [british, american] : kBritishParts) {
-    // Not at the end, where -ae is a plural; and "our" only after a syllable, unlike in "course".
-    const size_t first = british == "our" ? 3 : 0;
-    for (size_t at = word.find(british, first); at != word.npos; at = word.find(british, at + 1)) {
-      if (british != "ae" || at + 2 < word.size()) word.replace(at, british.size(), american);
+  for (size_t at = 0; at + 2 < word.size(); at++) {  // Not at the end, where -ae is a plural.
+    for (const auto& [british, american] : kBritishParts) {
+      const bool here = (word[at] == british[0]) & (word[at + 1] == british[1]);
+      // "our" only after a syllable, unlike in "course".
+      if (here && word.compare(at, british.size(), british) == 0 && (at >= 3 || british != "our")) {
+        word.replace(at, british.size(), american);
+      }
     }
   }
   for (const auto& [british, american] : kBritishEndings) {
-    if (word.ends_with(british)) return word.replace(word.size() - british.size(), british.size(), american);
+    if (has_ending(word, british))
+      return word.replace(word.size() - british.size(), british.size(), american);
   }
   return word;
 }
@@ -174,8 +194,7 @@ std::string standard_form(std::string word) {
 std::vector<Relative> relatives(std::string_view word) {
   std::vector<Relative> found;
   const auto rewrite = [&](std::string_view from, std::string_view to, size_t shortest_stem, bool derived) {
-    if (word.size() < from.size() + shortest_stem || word.back() != from.back() || !word.ends_with(from))
-      return;
+    if (word.size() < from.size() + shortest_stem || !has_ending(word, from)) return;
     found.push_back({std::string(word.substr(0, word.size() - from.size())).append(to), derived});
   };
   for (const auto& [plural, singular] : kIrregularPlurals) {

@@ -70,13 +70,13 @@ Lexicon::Lexicon(text::WordTable words, std::span<const NearSlot> near, const Se
 
 void Lexicon::read(const std::string& piece, std::vector<Reading>& readings) const {
   const size_t first = readings.size();
-  const auto add = [&](int32_t word, uint16_t traits) {  // The cheaper readings come first.
+  const auto add = [&](int32_t word, uint8_t traits) {  // The cheaper readings come first.
     if (word != text::WordTable::kAbsent &&
         std::none_of(readings.begin() + first, readings.end(), [&](Reading r) { return r.word == word; })) {
       readings.push_back({word, traits != 0, traits});
     }
   };
-  const std::string key = key_of(piece, settings_), word = lower_case(piece);
+  const std::string word = lower_case(piece), key = key_of(word, settings_);
   add(words_.find(key), 0);
   if (settings_.variants) {
     if (word != piece) add(words_.find(piece), 0);
@@ -91,14 +91,20 @@ void Lexicon::read(const std::string& piece, std::vector<Reading>& readings) con
   }
   // A word that the vocabulary knows is no slip for another.
   if (!settings_.character_edits || readings.size() > first || !is_editable(key)) return;
+  uint32_t hashes[kLongest];
+  size_t count = 0;
   for_each_key(key, [&](uint32_t hash) {
+    hashes[count++] = hash;
+    __builtin_prefetch(&near_[home_of(hash, near_.size())]);
+  });
+  for (const uint32_t hash : std::span(hashes, count)) {
     for (size_t at = home_of(hash, near_.size()); near_[at].word >= 0;
          at = at + 1 < near_.size() ? at + 1 : 0) {
       if (near_[at].key != hash) continue;
       const std::string_view other = words_[near_[at].word];
       if (std::max(key.size(), other.size()) > kShort && is_slip(key, other)) add(near_[at].word, kMisspelt);
     }
-  });
+  }
 }
 
 }  // namespace gofast::match

@@ -13,7 +13,8 @@ namespace gofast::match {
 
 struct Reading {
   int32_t word;
-  uint16_t cost, traits;
+  uint8_t cost, traits;
+  bool ends_piece = false;
 };
 
 // A slot of the hash table that finds words one edit away. A long word is filed under itself and under each

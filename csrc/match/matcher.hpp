@@ -10,6 +10,9 @@
 // Overlaps. Every match is found, and those that a better one covers are marked kOverruled: see overlaps.hpp.
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -27,22 +30,29 @@ struct Found {
   std::vector<Mention> mentions;
 };
 
+class Scanner;
+
 class Matcher {
  public:
   // Takes the parts of a Tables, and the settings that it was compiled with. The caller owns the arrays.
   // Throws std::invalid_argument if they do not fit together.
   Matcher(std::string_view words, std::span<const NearSlot> near, std::span<const State> states,
           std::span<const Ending> endings, const Settings& settings);
+  ~Matcher();
 
+  // Safe to call from several threads.
   Found find(std::span<const text::Text> texts, bool keep_overruled, const Run& run) const;
 
  private:
-  friend class Scanner;
+  std::unique_ptr<Scanner> borrow_scanner() const;
+  void return_scanner(std::unique_ptr<Scanner> scanner) const;
 
   Lexicon lexicon_;
-  std::span<const State> states_;
-  std::span<const Ending> endings_;
+  Automaton automaton_;
   Settings settings_;
+  // Scanners keep what they learnt of spellings for the next call. No lock, so a fork cannot inherit one
+  // held.
+  mutable std::array<std::atomic<Scanner*>, 16> idle_{};
 };
 
 }  // namespace gofast::match

@@ -62,6 +62,6 @@ def _key(path: Path, recipe: object, packages: Iterable[str]) -> str:
         digest = hashlib.file_digest(file, "sha256")
     root = Path(__file__).parent
     code = [*root.glob("_core.*"), *(file for name in packages for file in (root / name).rglob("*"))]
-    stamps = [_stamp(file) for file in sorted(code) if file.suffix in (".py", ".so", ".pyd")]
+    stamps = [_stamp(file) for file in sorted(code) if file.suffix in (".py", ".json", ".so", ".pyd")]
     digest.update(msgspec.json.encode([__version__, stamps, recipe]))
     return digest.hexdigest()

@@ -1,11 +1,23 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.sparse import Rows
+
+_Object = TypeVar("_Object")
+
 def compile(terms: Sequence[str], codes: NDArray[np.int32], settings: object) -> dict[str, NDArray[Any]]: ...
-def is_function_word(word: str) -> bool: ...
+def as_objects(
+    kind: type[_Object],
+    starts: NDArray[np.int64],
+    mentions: NDArray[np.int32],
+    codes: list[str],
+    names: list[str],
+    synonyms: list[str],
+) -> list[list[_Object]]: ...
+def products(terms: Rows, texts: Rows, numbers: NDArray[np.int32], rows: NDArray[np.int32]) -> NDArray[np.float32]: ...
 
 class Automaton:
     def __init__(

@@ -47,15 +47,13 @@ def find_evidence(
         bounds = np.searchsorted(passages[:, 0], np.arange(len(documents) + 1))
         by_document = space.vectorizer.rows(documents, threads=threads)
         choices, vectors = spread(space.first_vectors(len(matcher.codes)), columns[unmatched])
-        similarity = products(
-            space.vectors, by_document, vectors, np.repeat(rows[unmatched], np.diff(choices)), threads
-        )
+        similarity = products(space.vectors, by_document, vectors, np.repeat(rows[unmatched], np.diff(choices)))
         found, best = _best_of_each(choices, similarity)
         unmatched, vectors = unmatched[found], vectors[best]
 
         by_sentence = space.vectorizer.rows(strings.tolist(), threads=threads)
         choices, numbers = spread(bounds, rows[unmatched])
-        similarity = products(space.vectors, by_sentence, np.repeat(vectors, np.diff(choices)), numbers, threads)
+        similarity = products(space.vectors, by_sentence, np.repeat(vectors, np.diff(choices)), numbers)
         found, best = _best_of_each(choices, similarity)
         first[unmatched[found]] = last[unmatched[found]] = numbers[best]
         matched[unmatched[found]] = _shared_words(space, vectors[found], strings[numbers[best]])

@@ -74,7 +74,7 @@ class Fusion:
             return [self._ranked(len(documents), top, similar)] * len(choices)
 
         found = self.matcher.mentions(documents, threads)
-        values = products(self.space.vectors, queries, self.space.vector_of[found.entries], found.rows, threads)
+        values = products(self.space.vectors, queries, self.space.vector_of[found.entries], found.rows)
         found, values = found.take(values > 0), values[values > 0]
         if self.settings.noun_phrases:
             divisors = _divisors(self.matcher.lengths, self.settings)[found.entries]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Self
 
 import msgspec
@@ -119,27 +118,16 @@ class Matcher:
 
     def find_all(self, texts: Iterable[str | Document], threads: int | None = None) -> list[list[Match]]:
         """The matches in each text."""
-        documents = list(as_documents(texts))
-        found = self.mentions(documents, threads)
-        columns = found.columns.tolist()
-        matches = map(
-            Match,
-            map(self.codes.__getitem__, columns),
-            map(self.names.__getitem__, columns),
-            self.synonyms(found.entries),
-            found.starts.tolist(),
-            found.ends.tolist(),
-            found.costs.tolist(),
-        )
-        return [list(islice(matches, count)) for count in np.bincount(found.rows, minlength=len(documents)).tolist()]
+        starts, table = self._scan(as_documents(texts), threads)
+        synonyms, table[:, 0] = self._synonyms.distinct(table[:, 0])
+        return native.as_objects(Match, starts, table, self.codes, self.names, synonyms)
 
     def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
         """The same matches, as arrays."""
+        starts, table = self._scan(documents, threads)
+        return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T)
+
+    def _scan(self, documents: Iterable[Document], threads: int | None) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         # A form feed in place of the newline keeps a match from running on from the title.
         texts = [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]
-        starts, table = self._automaton.find(texts, self.settings.overlaps, thread_count(threads))
-        return Mentions(np.repeat(np.arange(len(texts)), np.diff(starts)), *table.T)
-
-    def synonyms(self, entries: NDArray[np.int32]) -> list[str]:
-        """The vocabulary's string behind each of these entries."""
-        return self._synonyms.take(entries).tolist()
+        return self._automaton.find(texts, self.settings.overlaps, thread_count(threads))

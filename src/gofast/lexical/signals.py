@@ -86,22 +86,19 @@ class Proposer:
         self._credit_parents(signal, keys, matched)
 
         vectors, similarity = space.vector_of[entries], signal["similarity"]
-        by_stem = Index.of(queries)
-        own = by_stem.pairs(space.vectors, vectors[matched], rows[matched], threads=threads)
+        own = products(space.vectors, queries, vectors[matched], rows[matched])
         similarity[matched] = own * self.appeal[vectors[matched]]
         np.maximum.at(similarity, of_vector, best.values)
         highest = np.ones(len(documents), np.float32)
         highest[best_rows[places == 0]] = best.values[places == 0]
         similarity /= highest[rows]
-        signal["name_similarity"][:] = (
-            by_stem.pairs(space.vectors, self._names[columns], rows, threads=threads) / highest[rows]
-        )
+        signal["name_similarity"][:] = products(space.vectors, queries, self._names[columns], rows) / highest[rows]
         signal["similar_entries"][:] = np.log1p(np.bincount(of_vector, minlength=len(keys)), dtype=np.float32)
 
         titles = space.vectorizer.counts([each.title for each in documents], threads=threads)
         for name, words in (("coverage", queries), ("title_coverage", titles)):
             present = words._replace(values=np.ones_like(words.values))
-            signal[name][:] = products(self._shares, present, vectors, rows, threads)
+            signal[name][:] = products(self._shares, present, vectors, rows)
         signal["covered"][:] = signal["coverage"] > 0.999
         signal["unmatched_title_coverage"][:] = signal["title_coverage"] * (1 - signal["matched"])
         return Candidates(rows, columns.astype(np.int32), entries, values)

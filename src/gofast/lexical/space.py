@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast._core import match as native
 from gofast.archive import Archive, Part, prefixed
 from gofast.features import Vectorizer, weight
 from gofast.features.weighting import inverse_document_frequency
@@ -79,7 +80,9 @@ def row_numbers(matrix: Rows) -> NDArray[np.int64]:
 
 
 def products(
-    vectors: Rows, queries: Rows, numbers: NDArray[np.integer], rows: NDArray[np.integer], threads: int | None
+    vectors: Rows, queries: Rows, numbers: NDArray[np.integer], rows: NDArray[np.integer]
 ) -> NDArray[np.float32]:
-    """Vector numbers[i] times query rows[i]. The queries are indexed, so that the work follows the short vectors."""
-    return Index.of(queries).pairs(vectors, numbers, rows, threads=threads)
+    """Vector numbers[i] times query rows[i]."""
+    return native.products(
+        vectors, queries, np.ascontiguousarray(numbers, np.int32), np.ascontiguousarray(rows, np.int32)
+    )

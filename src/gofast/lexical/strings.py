@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +27,8 @@ class Strings(NamedTuple):
     def parts(self) -> dict[str, Part]:
         return self._asdict()
 
-    def take(self, numbers: NDArray[np.integer]) -> NDArray[Any]:
-        """An array of these strings. Each distinct one is decoded once."""
-        distinct = np.flatnonzero(np.bincount(numbers))
-        data, bounds = (
-            self.data.data,
-            zip(self.starts[distinct].tolist(), self.starts[distinct + 1].tolist(), strict=True),
-        )
-        strings = np.empty(numbers.max(initial=0) + 1, object)
-        strings[distinct] = [str(data[start:end], "utf-8") for start, end in bounds]
-        return strings[numbers]
+    def distinct(self, numbers: NDArray[np.integer]) -> tuple[list[str], NDArray[np.intp]]:
+        """The strings with these numbers, each decoded once, and each number's place among them."""
+        chosen, places = np.unique(numbers, return_inverse=True)
+        data, bounds = self.data.data, zip(self.starts[chosen].tolist(), self.starts[chosen + 1].tolist(), strict=True)
+        return [str(data[start:end], "utf-8") for start, end in bounds], places
