@@ -78,7 +78,7 @@ def download(plan: Download, folder: str | os.PathLike[str] = ".", progress: Pro
             try:
                 description = _save(client, url, Path(folder, name), plan.describe, progress)
             except NetworkError as error:
-                if not re.search("answered 40[34]", str(error)):  # A file store may say 403 for a file that it lacks.
+                if error.status not in (403, 404):  # A file store may say 403 for a file that it lacks.
                     raise
                 failures.append(error)
             else:

@@ -89,6 +89,7 @@ def test_a_first_row_with_an_unusual_code_is_no_header(saved):
 
 def test_a_cell_may_hold_several_codes_or_papers_or_a_name(saved):
     table = "pmid\tcodes\n1|2\tD000001, D000002\n3\tAged, 80 and over; Liver\n"
+    assert list(read_annotations(saved("id\tcode\nbook;1;2\ta\n")).labels) == ["book;1;2"]
     both = ["D000001", "D000002"]
     assert read_annotations(saved(table)).labels == {"1": both, "2": both, "3": ["Aged, 80 and over", "Liver"]}
     assert read_annotations(saved(GENE2GO.replace("NOT ", ""))).labels["3"] == [BINDING]

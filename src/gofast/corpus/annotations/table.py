@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, dropwhile, islice
 
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
@@ -103,7 +104,8 @@ def _two_columns(source: Source) -> Iterator[Annotation]:
                 line, "not GAF, GPAD or gene2go, and a table of over two columns needs a header with document and code"
             )
         else:
-            yield from (Annotation(code, documents_in(document)) for code in _codes_in("|".join([codes, *more])))
+            for code in _codes_in("|".join([codes, *more])):
+                yield Annotation(code, documents_in(document))
     bad.report(n_rows, line)
 
 
@@ -113,17 +115,19 @@ def documents_in(cell: str) -> tuple[str, ...]:
         return ()
     if pmid := as_pmid(cell):
         return (pmid,)
-    pmids = tuple(filter(None, map(as_pmid, re.split(r"[|;,]", cell))))
-    return pmids if len(pmids) > 1 or ("PMID:" in cell and pmids) else (clean_id(_GUARD.sub("", cell)),)
+    parts = [part for part in re.split(r"[|;,]", cell) if part.strip()]
+    pmids = tuple(filter(None, map(as_pmid, parts)))
+    return pmids if pmids and (len(pmids) == len(parts) or "PMID:" in cell) else (clean_id(_GUARD.sub("", cell)),)
 
 
-def _codes_in(cell: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def _codes_in(cell: str) -> tuple[str, ...]:
     """Bars and semicolons always part codes. Commas and spaces do so only between ids: a name may hold them."""
     codes = []
     for part in filter(None, map(str.strip, re.split(r"[|;]", _GUARD.sub("", cell)))):
         words = part.replace(",", " ").split()
         codes += words if len(words) > 1 and all(map(looks_like_code, words)) else [part]
-    return list(map(short_id, codes))
+    return tuple(map(short_id, codes))
 
 
 def _is_data(cells: list[str]) -> bool:
