@@ -37,7 +37,6 @@ def configure(parser: ArgumentParser) -> None:
         help="test on documents from this YYYY, YYYY-MM or YYYY-MM-DD on; "
         "without --model, --suggestions or --ranker, train on the earlier ones",
     )
-    group.add_argument("--ranker", action="store_true", help="with --split-date: test the ranker, and train nothing")
     group.add_argument("--suggestions", metavar="FILE", help="saved suggestions: a table, JSON Lines or a TREC run")
     group.add_argument(
         "--min-score", type=float, metavar="X", help="with --suggestions: those that score at least X are assigned"
@@ -86,7 +85,7 @@ def _check_choices(arguments: Namespace) -> None:
     subjects = {
         "--model": arguments.model,
         "--suggestions": arguments.suggestions,
-        "--ranker": arguments.ranker or None,
+        "--ranker": arguments.ranker,
     }
     chosen = [name for name, value in (subjects | {"--folds": arguments.folds}).items() if value is not None]
     chosen += ["--split-date"] * ("--folds" in chosen and arguments.split_date is not None)

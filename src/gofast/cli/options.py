@@ -58,6 +58,11 @@ def add_scorer(parser: ArgumentParser) -> None:
     parser.add_argument("--model", metavar="MODEL", help="a model from `gofast train`")
     add_vocabulary(parser, help="alone: rank its terms, with no training. With a model: a newer release to map onto")
     parser.add_argument(
+        "--ranker",
+        metavar="NAME",
+        help="rank with no model, by these settings: default, paper, or a file from `gofast experiment ranker`",
+    )
+    parser.add_argument(
         "--within",
         action="append",
         metavar="PART",
@@ -67,6 +72,8 @@ def add_scorer(parser: ArgumentParser) -> None:
 
 def load_scorer(arguments: Namespace, console: Console) -> Scorer:
     within = arguments.within or ()
+    if arguments.model and arguments.ranker:
+        raise InputError("--model and --ranker are different ways to suggest: choose one")
     if arguments.model:
         from gofast.model import Model
 
@@ -78,4 +85,4 @@ def load_scorer(arguments: Namespace, console: Console) -> Scorer:
         raise InputError("give a trained --model, or a --vocabulary whose terms to rank")
     from gofast.lexical import Ranker
 
-    return Ranker.load(arguments.vocabulary, within=within, progress=console)
+    return Ranker.load(arguments.vocabulary, arguments.ranker or "default", within=within, progress=console)
