@@ -20,32 +20,33 @@ def stratified_folds(labels: Rows, n_folds: int, random: np.random.Generator) ->
     shuffled = take(labels, order)
     codes_of, documents_of = _lists(shuffled), _lists(transpose(shuffled))
     left = [len(documents) for documents in documents_of]
-    held = [[0] * n_folds for _ in documents_of]
+    shares = [[0.0] * n_folds for _ in documents_of]  # How much of each code each fold has.
     sizes, folds = [0] * n_folds, [-1] * labels.height
     queue = sorted((count, code) for code, count in enumerate(left))
-
-    def place(document: int, own: list[int]) -> None:
-        # Ties go to the fold that has the smallest share of the document's other codes, then to the smallest fold.
-        fewest, codes = min(own), codes_of[document]
-        fold = folds[document] = min(
-            (fold for fold in range(n_folds) if own[fold] == fewest),
-            key=lambda fold: (sum([held[code][fold] / len(documents_of[code]) for code in codes]), sizes[fold]),
-        )
-        sizes[fold] += 1
-        for code in codes:
-            held[code][fold] += 1
-            left[code] -= 1
-            heapq.heappush(queue, (left[code], code))
-
     while queue:
-        count, code = heapq.heappop(queue)
-        if count and count == left[code]:
-            for document in documents_of[code]:
-                if folds[document] < 0:
-                    place(document, held[code])
+        count, rarest = heapq.heappop(queue)
+        if count != left[rarest]:
+            continue
+        changed = set()
+        for document in documents_of[rarest]:
+            if folds[document] >= 0:
+                continue
+            codes = codes_of[document]
+            # Ties go to the fold that has least of the document's other codes, then to the smallest fold.
+            overall = map(sum, zip(*[shares[code] for code in codes], strict=True))
+            fold = folds[document] = min(zip(shares[rarest], overall, sizes, range(n_folds), strict=True))[-1]
+            sizes[fold] += 1
+            changed.update(codes)
+            for code in codes:
+                shares[code][fold] += 1 / len(documents_of[code])
+                left[code] -= 1
+        for code in changed:
+            if left[code]:
+                heapq.heappush(queue, (left[code], code))
     for document, codes in enumerate(codes_of):
         if not codes:
-            place(document, sizes)
+            fold = folds[document] = sizes.index(min(sizes))
+            sizes[fold] += 1
     return np.array(folds, np.int64)[np.argsort(order)]
 
 

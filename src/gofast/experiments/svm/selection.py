@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gofast.evaluation import Counts
-from gofast.experiments.svm.splits import Cut, Split, Trainer, counts_at, tune
+from gofast.experiments.svm.splits import Cut, Fold, Split, Trainer, counts_at, tune
 from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.product import take, transpose
 from gofast.sparse import Rows
@@ -33,14 +32,15 @@ class Trial(NamedTuple):
 def run_selection(X: Rows, counts: Rows, labels: Rows, split: Split, trainer: Trainer) -> dict[str, Trial]:
     """Try each method on the codes of `labels`. X holds the weights of `counts`."""
     sizes = {method: SIZES if method in STATISTICS else (0,) for method in METHODS}
-    folds: dict[tuple[str, int], list[Counts]] = {}
+    folds: dict[tuple[str, int], list[Fold]] = {}
     for fold in split.folds:
         held, truth = take(X, fold.held), transpose(take(labels, fold.held))
         for key, models in _models(X, counts, labels, fold, sizes, trainer):
-            folds.setdefault(key, []).append(curves_of(models.decision_function(held, trainer.threads), truth))
+            scores = models.decision_function(held, trainer.threads)
+            folds.setdefault(key, []).append(Fold.of([curves_of(scores, truth)]))
 
-    tuned = {key: tune(curves) for key, curves in folds.items()}
-    plain = {key: sum(at(fold, ZERO).macro()["f1"] for fold in curves) for key, curves in folds.items()}
+    tuned = {key: tune(own) for key, own in folds.items()}
+    plain = {key: sum(at(fold.curves, ZERO).macro()["f1"] for fold in own) for key, own in folds.items()}
     chosen = {
         method: (max(own, key=lambda size: plain[method, size]), max(own, key=lambda size: tuned[method, size].f1))
         for method, own in sizes.items()

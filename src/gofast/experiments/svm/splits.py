@@ -1,6 +1,6 @@
 """The paper's cross-validation: splits for testing, and inside each split's training part, folds for thresholds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from gofast.svm.selected import solve_selected
 
 Numbers = NDArray[np.int64]
 
-_BLOCK_SCORES, _BLOCK_CODES = 1 << 22, 1024  # The most scores and models that are held at once.
+_BLOCK_SCORES, _BLOCK_CODES = 1 << 22, 512  # The most scores and models that are held at once.
 
 
 class Cut(NamedTuple):
@@ -89,14 +89,29 @@ class Tuned(NamedTuple):
     f1: float
 
 
-def tune(folds: Sequence[Counts], codes: NDArray[np.bool_] | bool = True, otherwise: float = 0) -> Tuned:
-    """One threshold for the marked codes, from each fold's curves; `otherwise` if no fold has a positive of theirs."""
+class Fold(NamedTuple):
+    """The curves of the codes that have a positive in a fold."""
+
+    codes: Numbers
+    curves: Counts
+    f1: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, blocks: Iterable[Counts]) -> "Fold":
+        curves = joined(blocks)
+        codes = np.flatnonzero(scored(curves))
+        curves = curves.select(codes)
+        return cls(codes, curves, 2 * curves.right / (curves.assigned + curves.known))
+
+
+def tune(folds: Sequence[Fold], marked: NDArray[np.bool_] | None = None, otherwise: float = 0) -> Tuned:
+    """One threshold for all codes, or for the marked ones; `otherwise` if no fold has a positive of theirs."""
     found = []
-    for curves in folds:
-        if (chosen := scored(curves) & codes).any():
-            group = curves.select(chosen)
-            step = int(best_step(group.f1.mean(0)))
-            means = at(group, step).macro()
+    for fold in folds:
+        chosen = np.ones(len(fold.codes), bool) if marked is None else marked[fold.codes]
+        if chosen.any():
+            step = int(best_step(fold.f1[chosen].mean(0)))
+            means = at(fold.curves, step).select(chosen).macro()
             found.append((GRID[step], means["recall"], means["precision"], means["f1"]))
     return Tuned(*np.mean(found, axis=0).tolist()) if found else Tuned(otherwise, 0, 0, 0)
 
@@ -116,17 +131,19 @@ class Outcome:
 def run_split(X: Rows, labels: Rows, split: Split, levels: Numbers, trainer: Trainer) -> Outcome:
     """Choose thresholds in the folds, then train on all the training rows and apply them to the test rows."""
     folds = [
-        joined(curves_of(scores, truth) for _, scores, truth in trainer.scores(X, labels, fold)) for fold in split.folds
+        Fold.of(curves_of(scores, truth) for _, scores, truth in trainer.scores(X, labels, fold))
+        for fold in split.folds
     ]
     tuned = tune(folds)
     thresholds = {"none": np.zeros(labels.width)}
     thresholds |= {rule: np.full(labels.width, tuned.threshold) for rule in ("hierarchy", "level", "code")}
     for level in np.unique(levels):
         thresholds["level"][levels == level] = tune(folds, levels == level, tuned.threshold).threshold
-    f, met = [curves.f1 for curves in folds], np.array([scored(curves) for curves in folds])
-    best = np.array([GRID[best_step(own)] for own in f])
-    np.divide((best * met).sum(0), met.sum(0), out=thresholds["code"], where=met.any(0))
-    code_training_f = float(np.mean([own.max(1)[codes].mean() for own, codes in zip(f, met, strict=True)]))
+    met = np.concatenate([fold.codes for fold in folds])
+    best = np.concatenate([GRID[best_step(fold.f1)] for fold in folds])
+    times = np.bincount(met, minlength=labels.width)
+    np.divide(np.bincount(met, best, labels.width), times, out=thresholds["code"], where=times > 0)
+    code_training_f = float(np.mean([fold.f1.max(1).mean() for fold in folds]))
 
     counts: dict[str, list[Counts]] = {rule: [] for rule in thresholds}
     curves, assigned = [], []

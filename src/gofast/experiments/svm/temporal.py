@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from gofast.evaluation import Counts
 from gofast.experiments.svm.data import Dataset, sample_of_codes
-from gofast.experiments.svm.splits import Numbers, Trainer, counts_at, tune
+from gofast.experiments.svm.splits import Fold, Numbers, Trainer, counts_at, tune
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm import Solver
-from gofast.svm.curves import curves_of, joined
+from gofast.svm.curves import curves_of
 
 EARLY = 5
 KEPT = (1, 2, 3, 4)
@@ -59,7 +59,7 @@ def run_temporal(X: Rows, stream: Stream, trainer: Trainer) -> dict[tuple[int, s
     for key, scores, truth in _scores(X, stream, stream.tuning, trainer):
         curves.setdefault(key, []).append(curves_of(scores, truth))
     thresholds = {
-        (kept, test): tune([joined(curves[kept, test, way]) for way in range(EARLY)]).threshold
+        (kept, test): tune([Fold.of(curves[kept, test, way]) for way in range(EARLY)]).threshold
         for kept, test in product(KEPT, TESTS)
     }
 
