@@ -7,6 +7,7 @@ opens with a double click, so there text that would become a date, such as the g
 import io
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -24,6 +25,7 @@ class DelimitedWriter:
         self._separator = separator
         self._needs_guard = re.compile(FORMULA if separator == "\t" else f"{FORMULA}|{CONVERTED}").match
         self._needs_quotes = re.compile('"' if separator == "\t" else '[",;]').search
+        self._text = lru_cache(1 << 16)(self._safe_text)  # The same codes and names come in every batch.
         self.write([[name] for name in header])
 
     def write(self, columns: Sequence[Column]) -> None:
@@ -37,12 +39,14 @@ class DelimitedWriter:
         if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and len(column):
             # JSON spells numbers as a table does, and far faster than str(). It has null for NaN.
             return msgspec.json.encode(plain(column)).decode()[1:-1].replace("null", "").split(",")
-        return [self._cell(value) for value in plain(column)]
+        return [self._text(value) if type(value) is str else self._cell(value) for value in plain(column)]
 
     def _cell(self, value: Any) -> str:
-        text = as_text(value)
         if isinstance(value, int | float | np.number):
-            return text if value == value else ""
+            return as_text(value) if value == value else ""
+        return self._text(as_text(value))
+
+    def _safe_text(self, text: str) -> str:
         if not text.isprintable():
             text = _BREAKS.sub(" ", text)
         if self._needs_guard(text):

@@ -47,12 +47,17 @@ class ExcelWriter:
         self._row = 1
 
     def _write_cell(self, place: int, value: Any) -> None:
-        if isinstance(value, bool | np.bool_):
+        if isinstance(value, np.generic):
+            value = value.item()
+        if isinstance(value, bool):
             self._sheet.write_boolean(self._row, place, value)
-        elif isinstance(value, int | float | np.number):
-            if math.isfinite(value):
-                self._sheet.write_number(self._row, place, value)
-        elif (text := as_text(value)).startswith("<r>") and text.endswith("</r>"):
+        elif not isinstance(value, (int, float)):
+            self._write_text(place, as_text(value).encode(errors="replace").decode())
+        elif math.isfinite(value):
+            self._sheet.write_number(self._row, place, value)
+
+    def _write_text(self, place: int, text: str) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would take this for markup of its own and not escape it. In pieces, it does.
             self._sheet.write_rich_string(self._row, place, text[0], text[1], text[2:], self._text)
         elif text:

@@ -1,6 +1,7 @@
 """Writing any table, a batch at a time, as TSV, CSV, JSON Lines or Excel."""
 
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -37,8 +38,16 @@ def as_records(header: Sequence[str], columns: Sequence[Column]) -> list[Any]:
     return list(map(msgspec.defstruct("Record", list(names), rename=names, gc=False), *map(plain, columns)))
 
 
-def write_json_lines(file: io.BufferedIOBase, records: Iterable[Any]) -> None:
-    file.write(msgspec.json.Encoder(enc_hook=lambda number: number.tolist()).encode_lines(records))
+def write_json_lines(file: io.BufferedIOBase, records: Sequence[Any]) -> None:
+    encoder = msgspec.json.Encoder(enc_hook=lambda number: number.tolist())
+    try:
+        lines = encoder.encode_lines(records)
+    except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
+        plain_records = msgspec.to_builtins(records, enc_hook=encoder.enc_hook)
+        lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in plain_records).encode(
+            errors="replace"
+        )
+    file.write(lines)
 
 
 @contextmanager

@@ -37,10 +37,12 @@ def write_run(file: io.BufferedIOBase, ids: Sequence[str], scores: Scores) -> No
         strict=True,
     )
     file.write(
-        "".join([f"{name} Q0 {code} {rank} {score:.9g} gofast\n" for name, code, rank, score in entries]).encode()
+        "".join([f"{name} Q0 {code} {rank} {score:.9g} gofast\n" for name, code, rank, score in entries]).encode(
+            errors="replace"
+        )
     )
 
 
 def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, str]]) -> None:
     """Each label is a document's id and a code."""
-    file.writelines(f"{_field(name)} 0 {_field(code)} 1\n".encode() for name, code in labels)
+    file.writelines(f"{_field(name)} 0 {_field(code)} 1\n".encode(errors="replace") for name, code in labels)
