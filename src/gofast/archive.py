@@ -7,8 +7,10 @@ each array, at a multiple of 64 bytes from the end of the padded header. Nothing
 import mmap
 import os
 import struct
+import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.cache import cache_folder
 from gofast.errors import InputError
 from gofast.saving import replacing
 from gofast.sparse import Rows
@@ -23,6 +26,8 @@ from gofast.sparse import Rows
 MAGIC = b"\x89gofast\n"
 _PREFIX = struct.Struct("<8sII")
 _ALIGNMENT = 64
+_QUICK_CHECK = 2**20  # Bytes. A check of fewer is not worth remembering.
+_CLOCK_TICK = 2.0  # Seconds, on the coarsest file system. A file younger than this may change and keep its time.
 
 Part = NDArray[Any] | Rows | bytes
 
@@ -84,8 +89,12 @@ def is_archive(path: str | os.PathLike[str]) -> bool:
 class Archive:
     """An open archive. Opening reads only the header; an array is checked against its checksum when it is asked for."""
 
-    def __init__(self, path: str | os.PathLike[str], kind: str, version: int) -> None:
-        """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one."""
+    def __init__(self, path: str | os.PathLike[str], kind: str, version: int, *, remember: bool = False) -> None:
+        """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one.
+
+        With `remember`, the user's cache notes the long checks that pass, and they are not made again until the file
+        changes. A file that is opened often then opens in the same time whatever its size.
+        """
         self.path = path
         self._prefix = ""
         with Path(path).open("rb") as file:
@@ -93,6 +102,7 @@ class Archive:
             if len(prefix) < _PREFIX.size or not prefix.startswith(MAGIC):
                 raise InputError.at(path, None, f"not a gofast {kind}")
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            status = os.fstat(file.fileno())
         _, length, checksum = _PREFIX.unpack(prefix)
         text = self._map[_PREFIX.size : _PREFIX.size + length]
         if zlib.crc32(text) != checksum:
@@ -107,6 +117,23 @@ class Archive:
         self._base = _padded(_PREFIX.size + length)
         if len(self._map) != self._base + self._header.size:
             raise self.damaged(f"it has {len(self._map):,} bytes, not {self._base + self._header.size:,}")
+        self._passed = None
+        if remember and time.time() - status.st_ctime > _CLOCK_TICK:
+            self._passed = cache_folder("checked") / f"{status.st_ino}-{status.st_ctime_ns}-{checksum}"
+
+    def passes(self, name: str, size: int, check: Callable[[], object]) -> bool:
+        """Make a check that reads `size` bytes of this section, unless this very file is known to have passed it."""
+        if self._passed is None or size < _QUICK_CHECK:
+            return bool(check())
+        note = self._passed / f"{self._prefix}{name}".replace("/", ".")
+        if os.access(note, os.F_OK):
+            return True
+        if not check():
+            return False
+        with suppress(OSError):  # Without a cache, the check is made every time.
+            self._passed.mkdir(parents=True, exist_ok=True)
+            note.touch()
+        return True
 
     def damaged(self, reason: str) -> InputError:
         return InputError.at(self.path, None, f"the file is damaged ({reason}): copy it or make it again")
@@ -125,12 +152,12 @@ class Archive:
         return self._prefix + name in self._header.arrays
 
     def array(self, name: str) -> NDArray[Any]:
-        """A read-only view of the mapped file. Keep it: each call computes the checksum."""
+        """A read-only view of the mapped file. Keep it: each call may compute the checksum."""
         entry = self._header.arrays.get(self._prefix + name)
         if entry is None:
             raise self.damaged(f"it has no {self._prefix}{name}")
         array: NDArray[Any] = np.ndarray(entry.shape, entry.dtype, self._map, self._base + entry.offset)
-        if zlib.crc32(array.data) != entry.checksum:
+        if not self.passes(name, array.nbytes, lambda: zlib.crc32(array.data) == entry.checksum):
             raise self.damaged(f"{self._prefix}{name} fails its checksum")
         return array
 

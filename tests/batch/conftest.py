@@ -38,5 +38,7 @@ def small_blocks(monkeypatch):
 def cluster():
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 60}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+    # A call to a worker that has just been killed waits this long.
+    patience = pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "5s"})
+    with patience, distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
         yield running

@@ -115,7 +115,7 @@ class Model(Scorer):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Model:
         """Map a saved model into memory. Raises InputError if it is damaged, or from a later gofast."""
-        archive = Archive(path, KIND, FORMAT)
+        archive = Archive(path, KIND, FORMAT, remember=True)
         codes, names = msgspec.msgpack.decode(archive.array("codes").data, type=tuple[list[str], list[str]])
         record = msgspec.convert(archive.record, Record)
         return cls(
