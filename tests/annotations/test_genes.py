@@ -148,7 +148,7 @@ def test_the_command(run, saved, gaf_row, tmp_path):
     papers = saved('{"pmid": "1", "title": "A kinase in the nucleolus"}\n')
     links = saved("gene,pmid\nSymP1,1\nQ9,1\n")
     training = [Document("7", "kinase", codes=(KINASE,)), Document("8", "nucleus", codes=(NUCLEUS,))]
-    Model.train(training, GO, threshold=0.0).save(tmp_path / "model")
+    Model.train(training, GO, method="svm", threshold=0.0).save(tmp_path / "model")
     command = [
         "genes",
         papers,

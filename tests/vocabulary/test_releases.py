@@ -32,7 +32,9 @@ def trained(run, tmp_path_factory):
     ]
     (folder / "papers.jsonl").write_text("".join(json.dumps(paper) + "\n" for paper in papers))
     (folder / "old.obo").write_text("".join(LIVE[:4] + OBSOLETE))
-    return folder, run("train", "papers.jsonl", "--vocabulary", "old.obo", "--output", "model", cwd=folder).stderr
+    return folder, run(
+        "train", "papers.jsonl", "--vocabulary", "old.obo", "--method", "svm", "--output", "model", cwd=folder
+    ).stderr
 
 
 def suggest(run, folder, *options):
