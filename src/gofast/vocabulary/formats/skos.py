@@ -16,7 +16,7 @@ from gofast.vocabulary.term import Synonym, Term
 if TYPE_CHECKING:
     from rdflib import Graph
 
-_TURTLE = re.compile(r"^\s*(@prefix\s|(?i:prefix)\s+[\w-]*:\s*<|<[^<>\s]+>\s+<[^<>\s]+>\s+\S.*\.\s*$)", re.MULTILINE)
+_TURTLE = re.compile(r"^[ \t]*(@prefix\s|(?i:prefix)\s+[\w-]*:\s*<|<[^<>\s]+>\s+<[^<>\s]+>\s+\S.*\.\s*$)", re.MULTILINE)
 
 
 def recognises(source: Source) -> bool:
