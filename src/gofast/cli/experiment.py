@@ -15,6 +15,7 @@ from gofast.errors import InputError
 # Each is the module experiment_NAME, with `configure(parser)` and `study(arguments, console) -> Report`.
 STUDIES = {
     "svm": "Srinivasan and Qiu (2007): an SVM for each code",
+    "ranker": "Ruch (2006): ranking codes by their names",
 }
 
 

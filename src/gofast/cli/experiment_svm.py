@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from gofast.cli import inputs
 from gofast.cli.console import Console
+from gofast.cli.options import listed
 from gofast.experiments.svm.settings import TABLES, Settings
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def study(arguments: Namespace, console: Console) -> Report:
 
     settings = Settings(
         tuple(arguments.hierarchy or ()),
-        _listed(arguments.table) or tuple(TABLES),
+        listed(arguments.table) or tuple(TABLES),
         arguments.min_documents,
         arguments.splits,
         arguments.folds,
@@ -74,7 +75,7 @@ def study(arguments: Namespace, console: Console) -> Report:
     if len(taxa := {gene.taxon for gene in genes.values() if gene.taxon and gene.papers}) > 1:
         console.note(f"the annotations are of {len(taxa)} species, and the paper's of one: see --species")
 
-    fields = _listed(arguments.fields) or default_fields(vocabulary)
+    fields = listed(arguments.fields) or default_fields(vocabulary)
     mesh = Vocabulary.load(arguments.mesh) if arguments.mesh else None
     documents = labelled(
         with_fields(inputs.load_documents(arguments, console), fields, vocabulary, mesh),
@@ -87,8 +88,3 @@ def study(arguments: Namespace, console: Console) -> Report:
     report = run_study(documents, vocabulary, settings, genes=genes, threads=arguments.threads, progress=console)
     report.settings = {"fields": fields, **({"mesh": arguments.mesh} if mesh else {}), **report.settings}
     return report
-
-
-def _listed(values: list[str] | None) -> tuple[str, ...]:
-    """The values of an option that can repeat, and can list several with commas between."""
-    return tuple(value for listed in values or () for value in listed.lower().replace(",", " ").split())

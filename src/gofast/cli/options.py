@@ -62,6 +62,10 @@ def add_scorer(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="rank with no model, by these settings: default, paper, or a file from `gofast experiment ranker`",
     )
+    add_within(parser)
+
+
+def add_within(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--within",
         action="append",
@@ -86,3 +90,8 @@ def load_scorer(arguments: Namespace, console: Console) -> Scorer:
     from gofast.lexical import Ranker
 
     return Ranker.load(arguments.vocabulary, arguments.ranker or "default", within=within, progress=console)
+
+
+def listed(values: list[str] | None) -> tuple[str, ...]:
+    """The values of an option that can repeat, and can list several with commas between."""
+    return tuple(value for listed in values or () for value in listed.lower().replace(",", " ").split())

@@ -20,7 +20,7 @@ from gofast.lexical.entries import as_names
 from gofast.lexical.evidence import find_evidence
 from gofast.lexical.fusion import Fusion
 from gofast.lexical.matcher import Matcher
-from gofast.lexical.settings import RANKERS, AnyRankerSettings, FusionSettings, named
+from gofast.lexical.settings import AnyRankerSettings, FusionSettings, ranker_settings
 from gofast.lexical.space import VectorSpace
 from gofast.lexical.weighted import DEPTH, Signals, Weighted
 from gofast.progress import SILENT, Progress
@@ -32,14 +32,14 @@ from gofast.vocabulary import Vocabulary
 class Ranker(Scorer):
     """Ranks a vocabulary's suggestible codes for a text, with no training data.
 
-    `settings` is a name in `gofast.lexical.RANKERS`, a RankerSettings or a FusionSettings. `within` keeps to some
-    hierarchies, subsets or subtrees, as `Vocabulary.select` reads them.
+    `settings` is a name in `gofast.lexical.RANKERS`, a RankerSettings, a FusionSettings or a file of either. `within`
+    keeps to some hierarchies, subsets or subtrees, as `Vocabulary.select` reads them.
     """
 
     def __init__(
         self, vocabulary: Vocabulary, settings: str | AnyRankerSettings = "default", *, within: Iterable[str] = ()
     ) -> None:
-        chosen = named(settings, RANKERS)
+        chosen = ranker_settings(settings)
         if isinstance(chosen, FusionSettings):
             self._start(chosen, Fusion.of(vocabulary, chosen, as_names(within)), lambda: vocabulary)
         else:
@@ -59,7 +59,7 @@ class Ranker(Scorer):
         progress: Progress = SILENT,
     ) -> Self:
         """The ranker for a vocabulary file. It is compiled on first use, and kept in the cache folder."""
-        chosen, names = named(settings, RANKERS), as_names(within)
+        chosen, names = ranker_settings(settings), as_names(within)
         return load_compiled(
             path,
             ("ranker", chosen, names),

@@ -1,13 +1,16 @@
 """The matcher's and the ranker's settings, and the names of the usual ones."""
 
 import math
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
 import msgspec
 
 from gofast.errors import InputError
 from gofast.features.weighting import check_scheme
+from gofast.saving import replacing
 from gofast.vocabulary.term import Scope
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)
@@ -128,6 +131,22 @@ def named(settings: str | Settings, presets: Mapping[str, Settings]) -> Settings
     if isinstance(settings, str) and settings in presets:
         return presets[settings]
     if isinstance(settings, str) or type(settings) not in map(type, presets.values()):
-        kind = type(presets["default"]).__name__
-        raise InputError(f"settings must be a {kind} or one of {', '.join(presets)}; got {settings!r}")
+        raise InputError(f"there are no settings {settings!r}; the named ones are {', '.join(presets)}")
     return settings
+
+
+def ranker_settings(settings: str | os.PathLike[str] | AnyRankerSettings) -> AnyRankerSettings:
+    """As `named`, and also the settings in a file that `save_settings` wrote."""
+    if isinstance(settings, os.PathLike) or (
+        isinstance(settings, str) and settings not in RANKERS and Path(settings).is_file()
+    ):
+        try:
+            return msgspec.json.decode(Path(settings).read_text("utf-8-sig", "replace"), type=AnyRankerSettings)
+        except msgspec.DecodeError as error:
+            raise InputError.at(settings, None, f"not a ranker's settings: {error}") from None
+    return named(settings, RANKERS)
+
+
+def save_settings(settings: AnyRankerSettings, path: str | os.PathLike[str]) -> None:
+    with replacing(path) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(settings)) + b"\n")

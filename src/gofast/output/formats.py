@@ -13,9 +13,11 @@ Destination = str | os.PathLike[str] | None  # None and "-" are standard output.
 
 TABLE_FORMATS = ("tsv", "csv", "jsonl", "xlsx")
 SUGGESTION_FORMATS = (*TABLE_FORMATS, "trec")
+MATCH_FORMATS = (*TABLE_FORMATS, "bioc", "bioc-json", "pubtator")
 
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _SUFFIXES = {f".{name}": name for name in SUGGESTION_FORMATS} | {".json": "jsonl", ".ndjson": "jsonl", ".run": "trec"}
+_SUFFIXES |= {".xml": "bioc", ".bioc": "bioc", ".pubtator": "pubtator"}
 
 
 def choose_format(path: Destination, format: str | None, offered: Collection[str]) -> str:
