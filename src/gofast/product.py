@@ -58,14 +58,18 @@ class Index(NamedTuple):
     def from_archive(cls, archive: Archive) -> Index:
         """Use the arrays where they lie in the mapped file."""
         slots, tiles, lists = archive.array("slots"), archive.array("tiles"), archive.rows("lists")
-        if not (
-            tiles.shape == _tiles_shape(lists.width, slots)
-            and lists.height == len(slots)
-            and lists.starts[0] == 0
-            and lists.starts[-1] == len(lists.columns) == len(lists.values)
-            and (np.diff(lists.starts) >= 0).all()
-            and _all_below(lists.columns, lists.width)
-        ):
+
+        def fits() -> bool:
+            return bool(
+                tiles.shape == _tiles_shape(lists.width, slots)
+                and lists.height == len(slots)
+                and lists.starts[0] == 0
+                and lists.starts[-1] == len(lists.columns) == len(lists.values)
+                and (np.diff(lists.starts) >= 0).all()
+                and _all_below(lists.columns, lists.width)
+            )
+
+        if not archive.passes("layout", lists.columns.nbytes + tiles.nbytes, fits):
             raise archive.damaged("its weights do not fit together")
         return cls(slots, tiles, lists)
 

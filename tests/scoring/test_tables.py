@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from gofast.errors import InputError
 from gofast.output import excel
@@ -37,6 +38,17 @@ def test_each_kind_of_column_is_spelled_plainly(tmp_path):
     assert (tmp_path / "t.tsv").read_text() == "a\tb\tc\td\te\nβ\t-0.1\ttrue\tp; q\t-3\n\t\tfalse\t\t0.5\n"
 
 
+@pytest.mark.parametrize("name", ["t.tsv", "t.xlsx"])
+def test_arrays_are_written_as_lists_are(tmp_path, name):
+    numbers = np.arange(40)
+    columns = [numbers % 3, numbers - 5, numbers / 4, numbers > 9, Repeated(np.array([0.5, -7]), numbers % 3 - 1)]
+    with open_table(tmp_path / name, "abcde") as table:
+        table.write(columns)
+    slow = written(tmp_path / f"slow-{name}", zip(*(column.tolist() for column in columns), strict=True), "abcde")
+    read = cells if name == "t.tsv" else lambda path: list(openpyxl.load_workbook(path).active.values)
+    assert read(tmp_path / name) == read(slow)
+
+
 @pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
 def test_no_cell_starts_a_formula(tmp_path, name):
     found = cells(written(tmp_path / name, [[text] for text in [*FORMULAS, '"=1+1"']]))
@@ -65,6 +77,14 @@ def test_excel_stores_text_as_text(tmp_path):
     rows = list(openpyxl.load_workbook(path).active.iter_rows(min_row=2))
     assert [[cell.value for cell in row] for row in rows] == [[text, -0.5, True] for text in texts]
     assert {(row[0].data_type, row[0].number_format, row[0].hyperlink) for row in rows} == {("s", "@", None)}
+
+
+def test_excel_keeps_odd_characters_and_empty_cells_in_place(tmp_path):
+    rows = [["", 1, " a & β\n"], [None, float("nan"), "bell\x07 _x0041_"]]
+    path = written(tmp_path / "t.xlsx", rows, ["a", "b", "c"])
+    found = CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0).to_python()
+    assert found == [["a", "b", "c"], ["", 1, rows[0][2]], ["", "", rows[1][2]]]
+    assert list(openpyxl.load_workbook(written(path, [])).active.values) == [("text",)]
 
 
 def test_excel_goes_on_in_another_sheet(tmp_path, monkeypatch):

@@ -37,11 +37,7 @@ def plain(column: Column) -> Sequence[Any]:
 
 
 def as_text(value: Any) -> str:
-    """One cell: nothing for None, true or false, and the items of a list with semicolons between."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
+    """Nothing for None, and the items of a list with semicolons between."""
     if isinstance(value, list | tuple):
         return "; ".join(map(as_text, value))
     return "" if value is None else str(value)

@@ -27,6 +27,8 @@ def choose_format(path: Destination, format: str | None, offered: Collection[str
     if format is None and suffix in (".xls", ".ods"):
         raise InputError.at(path, None, f"gofast does not write {suffix} files: name it .xlsx")
     format = format or _SUFFIXES.get(suffix, "tsv")
+    if format == "xlsx" and name.suffix.lower() in _COMPRESSIONS:
+        raise InputError.at(path, None, "a workbook is compressed already: name it .xlsx")
     if format not in offered:
         raise InputError(f"the format must be one of {', '.join(offered)}; got {format}")
     return format
