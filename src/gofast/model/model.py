@@ -17,6 +17,7 @@ from gofast.corpus.document import Document
 from gofast.features import Vectorizer
 from gofast.features.given import GivenFeatures, load_features
 from gofast.model.fingerprints import are_among
+from gofast.model.reasons import weightiest_words
 from gofast.product import Index
 from gofast.progress import SILENT, Progress
 from gofast.scorer import DEFAULT_TOP, Scorer
@@ -25,6 +26,7 @@ from gofast.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
+    from gofast.model.blend.blend import Blend
 
 KIND, FORMAT = "model", 1
 
@@ -47,6 +49,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 class Model(Scorer):
     """An SVM for each code, with the words, weights and thresholds to apply it to new text.
 
+    With a blend, scores are probabilities, and the vocabulary's other codes follow those that have an SVM.
     Get one from `Model.train` or `Model.load`.
     """
 
@@ -58,11 +61,13 @@ class Model(Scorer):
     intercepts: NDArray[np.float32]
     thresholds: NDArray[np.float32]
     frequencies: NDArray[np.int64]  # Each code's number of training documents.
+    blend: Blend | None = None
     # Scoring needs neither of these, so a loaded model reads them only when they are asked for.
     load_vocabulary: Callable[[], Vocabulary | None]
     load_fingerprints: Callable[[], NDArray[np.uint64]]
 
-    margins = True
+    def __post_init__(self) -> None:
+        self.margins = self.blend is None
 
     @classmethod
     def train(
@@ -107,6 +112,7 @@ class Model(Scorer):
             "intercepts": self.intercepts,
             "thresholds": self.thresholds,
             "frequencies": self.frequencies,
+            **prefixed("blend", self.blend.parts() if self.blend else {}),
             "fingerprints": self.load_fingerprints(),
             "vocabulary": vocabulary.to_bytes() if vocabulary else b"",
         }
@@ -118,15 +124,22 @@ class Model(Scorer):
         archive = Archive(path, KIND, FORMAT, remember=True)
         codes, names = msgspec.msgpack.decode(archive.array("codes").data, type=tuple[list[str], list[str]])
         record = msgspec.convert(archive.record, Record)
+        index = Index.from_archive(archive.section("index"))
+        intercepts, frequencies, blend = archive.array("intercepts"), archive.array("frequencies"), None
+        if record.settings["method"] == "blend":
+            from gofast.model.blend.blend import Blend
+
+            blend = Blend.from_archive(archive.section("blend"), index, intercepts, frequencies)
         return cls(
             record=record,
             codes=codes,
             names=names,
             vectorizer=load_features(archive.section("vectorizer")),
-            index=Index.from_archive(archive.section("index")),
-            intercepts=archive.array("intercepts"),
+            index=index,
+            intercepts=intercepts,
             thresholds=archive.array("thresholds"),
-            frequencies=archive.array("frequencies"),
+            frequencies=frequencies,
+            blend=blend,
             load_vocabulary=lambda: (
                 Vocabulary.from_bytes(archive.array("vocabulary").data) if record.vocabulary else None
             ),
@@ -154,6 +167,8 @@ class Model(Scorer):
     def only(self, codes: Collection[str]) -> Model:
         """The same model, suggesting none but these codes."""
         wanted = np.array([code in codes for code in self.codes])
+        if self.blend:
+            return replace(self, blend=self.blend.only(wanted))
         return replace(self, intercepts=np.where(wanted, self.intercepts, np.float32(-np.inf)))
 
     def on_release(self, vocabulary: Vocabulary, *, within: Iterable[str] = (), progress: Progress = SILENT) -> Scorer:
@@ -171,6 +186,15 @@ class Model(Scorer):
         threads: int | None = None,
     ) -> Scores:
         X = self.vectorizer.rows(documents, threads=threads)
-        return self.index.scores(
-            X, self.codes, top, intercepts=self.intercepts, thresholds=self.thresholds, threads=threads
+        if self.blend:
+            scores = self.blend.score(documents, X, self.codes, top, self.thresholds, threads)
+        else:
+            scores = self.index.scores(
+                X, self.codes, top, intercepts=self.intercepts, thresholds=self.thresholds, threads=threads
+            )
+        if not explain:
+            return scores
+        reasons = self.blend.reasons(documents, X, scores, threads) if self.blend else {}
+        return replace(
+            scores, details={"words": weightiest_words(self.vectorizer, self.index, documents, X, scores), **reasons}
         )

@@ -1,4 +1,4 @@
-"""From labelled documents to the matrices that training works on. The text is read once, and not kept."""
+"""From labelled documents to the matrices that training works on. The text is read once, and only a sample kept."""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,7 @@ from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
 from gofast.features import Vectorizer
 from gofast.features.given import GivenFeatures
+from gofast.model.blend.sample import Sample
 from gofast.model.fingerprints import fingerprint
 from gofast.model.settings import TrainingSettings
 from gofast.product import take, transpose
@@ -33,6 +34,7 @@ class Prepared:
     vectorizer: Vectorizer | GivenFeatures
     vocabulary: Vocabulary | None
     fingerprints: NDArray[np.uint64]  # Sorted.
+    sample: list[Document]  # For the blend.
 
     def parts(self) -> dict[str, Part]:
         """Every field: shards, and the merge that finishes their model, see nothing else of the documents."""
@@ -44,6 +46,7 @@ class Prepared:
             **prefixed("vectorizer", self.vectorizer.parts()),
             "vocabulary": self.vocabulary.to_bytes() if self.vocabulary else b"",
             "fingerprints": self.fingerprints,
+            "sample": msgspec.msgpack.encode(self.sample),
         }
 
     @classmethod
@@ -58,6 +61,7 @@ class Prepared:
             (GivenFeatures if is_matrix else Vectorizer).from_archive(archive.section("vectorizer")),
             Vocabulary.from_bytes(vocabulary.data) if len(vocabulary) else None,
             archive.array("fingerprints"),
+            msgspec.msgpack.decode(archive.array("sample").data, type=list[Document]),
         )
 
 
@@ -75,12 +79,15 @@ def prepare(
 ) -> Prepared:
     """`documents` have been through `gofast.corpus.labelled`: each has text, and live codes with none twice."""
     numbers, starts, columns, digests = _Numbers(), array("q", [0]), array("i"), bytearray()
+    sample = Sample()
 
     def noting_labels() -> Iterator[Document]:
         for document in chain(first, rest):
             columns.extend(map(numbers.__getitem__, document.codes))
             starts.append(len(columns))
             digests.extend(fingerprint(document))
+            if settings.method == "blend":
+                sample.offer(document)
             yield document
 
     with progress.step("Reading documents") as advance:
@@ -88,6 +95,8 @@ def prepare(
         is_matrix = MatrixRow in map(type, first)
         if is_matrix and settings.weighting != TrainingSettings.weighting:
             raise InputError("a matrix is used as it is, so weighting does not apply to it")
+        if is_matrix:  # The blend needs text.
+            settings = replace(settings, method="svm")
         vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
     if is_matrix and settings.prune == TrainingSettings.prune and not _is_like_text(X):
@@ -96,7 +105,8 @@ def prepare(
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
     codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
-    return Prepared(settings, X, positives, codes, vectorizer, vocabulary, np.sort(np.frombuffer(digests, "<u8")))
+    fingerprints = np.sort(np.frombuffer(digests, "<u8"))
+    return Prepared(settings, X, positives, codes, vectorizer, vocabulary, fingerprints, sample.documents())
 
 
 def _is_like_text(X: Rows) -> bool:

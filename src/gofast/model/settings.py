@@ -11,7 +11,7 @@ from gofast.errors import InputError
 if TYPE_CHECKING:
     from gofast.svm import SolverSettings
 
-METHODS = ("svm",)
+METHODS = ("blend", "svm")
 GROUPINGS = ("hierarchy", "level", "code", "single")
 AVERAGES = ("micro", "macro")
 SELECTIONS = ("df", "chi2", "z")
@@ -51,6 +51,11 @@ class TrainingSettings:
         for name, least in {"min_documents": 1, "words": 1, "threshold_folds": 2}.items():
             if getattr(self, name) is not None and getattr(self, name) < least:
                 raise InputError(f"{name} must be {least} or more; got {getattr(self, name)}")
+        if self.method == "blend" and not isinstance(self.threshold, str) and not 0 < self.threshold < 1:
+            raise InputError(
+                f"the blend's threshold is a probability, between 0 and 1; got {self.threshold:g}: for a threshold on "
+                "margins, choose the method svm"
+            )
         check_scheme(self.weighting)
         self.solver()
 

@@ -1,4 +1,4 @@
-"""From prepared matrices to a model: `solve` the codes, then `finish` by choosing their thresholds."""
+"""From prepared matrices to a model: `solve` the codes, then `finish` with the blend and the thresholds."""
 
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -56,10 +56,29 @@ def solve(
 def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Progress) -> Model:
     settings, vocabulary, codes = prepared.settings, prepared.vocabulary, prepared.codes
     warn_of_limit(solved.converged, settings.solver())
-    if isinstance(settings.threshold, str):
-        thresholds, by_group = _tuned_thresholds(prepared, solved, threads, progress)
-    else:
+    progress.note(f"trained {len(codes):,} codes on {prepared.X.height:,} documents and {prepared.X.width:,} words")
+    fitted = None
+    if settings.method == "blend":
+        from gofast.model.blend.fitting import fit_blend
+
+        fitted = fit_blend(
+            prepared,
+            solved.models,
+            lambda X, tasks: solve(X, tasks, settings, threads, progress).models,
+            threads,
+            progress,
+        )
+        codes = fitted.codes
+    if not isinstance(settings.threshold, str):
         thresholds, by_group = np.full(len(codes), settings.threshold, np.float32), {"all": float(settings.threshold)}
+    elif fitted:
+        # For micro F, one threshold on probabilities is the best there is: one for each hierarchy would only add noise.
+        is_single = (settings.threshold, settings.threshold_for) == ("hierarchy", "micro")
+        thresholds, by_group = fitted.thresholds(
+            None if is_single else _groups(prepared, codes), settings.threshold_for
+        )
+    else:
+        thresholds, by_group = _tuned_thresholds(prepared, solved, threads, progress)
     record = Record(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         gofast=gofast.__version__,
@@ -71,7 +90,6 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
         settings=settings.as_dict(),
         thresholds=by_group,
     )
-    progress.note(f"trained {len(codes):,} codes on {record.documents:,} documents and {prepared.X.width:,} words")
     return Model(
         record=record,
         codes=codes,
@@ -80,24 +98,25 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
         index=solved.models.index,
         intercepts=solved.models.intercepts,
         thresholds=thresholds,
-        frequencies=np.diff(prepared.positives.starts),
+        frequencies=fitted.blend.sources.frequencies if fitted else np.diff(prepared.positives.starts),
+        blend=fitted.blend if fitted else None,
         load_vocabulary=lambda: vocabulary,
         load_fingerprints=lambda: prepared.fingerprints,
     )
 
 
-def _groups(prepared: Prepared) -> list[str | None]:
+def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:
     grouping, vocabulary = prepared.settings.threshold, prepared.vocabulary
     if grouping == "code":
-        return list(prepared.codes)
+        return list(codes)
     if grouping == "single" or vocabulary is None:
-        return [None] * len(prepared.codes)
-    hierarchies = list(map(vocabulary.hierarchy, prepared.codes))
+        return [None] * len(codes)
+    hierarchies = list(map(vocabulary.hierarchy, codes))
     if grouping == "hierarchy":
         return hierarchies
     return [
         hierarchy and f"{hierarchy}, level {vocabulary.level(code, hierarchy)}"
-        for code, hierarchy in zip(prepared.codes, hierarchies, strict=True)
+        for code, hierarchy in zip(codes, hierarchies, strict=True)
     ]
 
 
@@ -109,9 +128,9 @@ def _tuned_thresholds(
     # The estimates are too rough for single codes, and cannot undo a document's part in choosing the words.
     if settings.threshold_folds or settings.threshold == "code" or settings.select in STATISTICS:
         curves = _curves_by_folds(prepared, settings.threshold_folds or min(FOLDS, height), threads, progress)
-        return choose_thresholds(curves, _groups(prepared), settings.threshold_for)
+        return choose_thresholds(curves, _groups(prepared, prepared.codes), settings.threshold_for)
     curves = curves_of_entries(solved.held_out, positives.keep(tuning_documents(height)[positives.columns]), 1)
-    return choose_thresholds(curves, _groups(prepared), settings.threshold_for, ESTIMATE_REACH)
+    return choose_thresholds(curves, _groups(prepared, prepared.codes), settings.threshold_for, ESTIMATE_REACH)
 
 
 def _curves_by_folds(prepared: Prepared, folds: int, threads: int | None, progress: Progress) -> Counts:

@@ -1,0 +1,169 @@
+"""Fitting the blend, after the SVMs.
+
+A source that has seen a document's labels is far too sure of them. So the sources are built again without a fold of
+the sample, and the network learns from what they say of that fold. The solver's leave-one-out estimates will not do:
+their error depends on the label, which a network would learn to read.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.corpus.document import Document
+from gofast.lexical import Ranker
+from gofast.model.blend.blend import Blend
+from gofast.model.blend.learning import learn
+from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sources
+from gofast.model.prepared import Prepared
+from gofast.neighbours import Neighbours
+from gofast.pairs import Pairs, among, pack, unpack
+from gofast.product import Index, take, transpose
+from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.svm import LinearModels
+from gofast.svm.curves import curves_of_entries
+from gofast.svm.thresholds import MIN_POSITIVES, Average, choose_thresholds
+
+HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
+UNTUNED_THRESHOLD = 0.25  # For too few labels to choose one by.
+LOWEST_THRESHOLD = 0.02
+_MOST_IN_FOLD = 4000
+_UNTITLED = 7  # One document in so many loses its title, as texts that are pasted or posted do.
+
+Solve = Callable[[Rows, Rows], LinearModels]
+
+
+class Fitted(NamedTuple):
+    blend: Blend
+    codes: list[str]  # Those with an SVM, then the vocabulary's others.
+    held_out: Rows  # Documents by codes: probabilities from sources that did not see the documents' labels.
+    known: Rows  # The same documents' labels.
+
+    def thresholds(
+        self, groups: Sequence[str | None] | None, average: Average
+    ) -> tuple[NDArray[np.float32], dict[str, float]]:
+        """Each code's threshold and each group's. `groups` names each code's group; None is one for all."""
+        if len(self.known.columns) < MIN_POSITIVES:
+            return np.full(len(self.codes), UNTUNED_THRESHOLD, np.float32), {"all": UNTUNED_THRESHOLD}
+        # Most of a vocabulary is never a candidate, and such codes' curves would be most of the work.
+        sharing = groups or [None] * len(self.codes)
+        members = {group: column for column, group in enumerate(sharing)}
+        used = np.unique(np.concatenate([self.held_out.columns, self.known.columns, list(members.values())]))
+        curves = curves_of_entries(take(transpose(self.held_out), used), take(transpose(self.known), used), -np.inf)
+        chosen, by_group = choose_thresholds(curves, [sharing[column] for column in used], average)
+        thresholds = chosen[np.searchsorted(used, [members[group] for group in sharing])]
+        return thresholds.clip(LOWEST_THRESHOLD), {
+            name: max(value, LOWEST_THRESHOLD) for name, value in by_group.items()
+        }
+
+
+def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int | None, progress: Progress) -> Fitted:
+    """`solve` trains SVMs as `svms` were, from documents by features and codes by documents."""
+    with progress.step("Compiling the vocabulary"):
+        codes, lexicon = _lexicon(prepared)
+    with progress.step("Matching terms"):
+        sample = _Examples.of(prepared, codes, lexicon, threads)
+    folds = list(_folds(len(sample.documents)))
+    parts = [
+        sample.rehearse(fold, len(prepared.codes), prepared.settings.min_documents, solve, threads) for fold in folds
+    ]
+    held = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, folds)])
+    known = take(sample.labels, held)
+    pairs, signals = _joined(parts, folds)
+    with progress.step("Fitting the blend"):
+        network = learn(signals, among(pairs, np.sort(pack(known.entry_rows, known.columns))), len(held))
+    rows, columns = unpack(pairs)
+    starts = np.searchsorted(rows, np.arange(len(held) + 1))
+    held_out = Rows(starts, columns.astype(np.int32), network.probabilities(signals), len(codes))
+
+    frequencies = np.pad(np.diff(prepared.positives.starts), (0, len(codes) - len(prepared.codes)))
+    sources = sample.sources(np.ones(len(sample.documents), bool), svms.index, svms.intercepts, frequencies)
+    progress.note(f"fitted the blend on {len(held):,} held-out documents; it can suggest {len(codes):,} codes")
+    return Fitted(Blend(sources, lexicon, network), codes, held_out, known)
+
+
+def _lexicon(prepared: Prepared) -> tuple[list[str], Lexicon]:
+    vocabulary = prepared.vocabulary
+    named = vocabulary is not None and any(term.name for term in vocabulary.suggestible.values())
+    ranker = Ranker(vocabulary) if vocabulary and named else None
+    numbers = {code: number for number, code in enumerate(prepared.codes)}
+    columns = [numbers.setdefault(code, len(numbers)) for code in (ranker.codes if ranker else ())]
+    return list(numbers), Lexicon(ranker, np.array(columns, np.int32))
+
+
+def _folds(size: int) -> Iterator[NDArray[np.bool_]]:
+    """A small sample has more folds, so that the sources without one are still like those with all."""
+    count = min(size, 10 if size < 500 else max(4, math.ceil(size / _MOST_IN_FOLD)))
+    if size > 1:
+        for fold in range(min(count, math.ceil(HELD_OUT * count / size))):
+            yield np.arange(size) % count == fold
+
+
+def _joined(parts: Sequence[Candidates], folds: Sequence[NDArray[np.bool_]]) -> Candidates:
+    """The folds' documents are numbered one after another."""
+    if not parts:
+        return Candidates(np.zeros(0, np.int64), {"guess": np.zeros(0, np.float32)})
+    firsts = np.cumsum([0, *map(np.count_nonzero, folds[:-1])])
+    pairs: Pairs = np.concatenate([part.pairs + (first << 32) for part, first in zip(parts, firsts, strict=True)])
+    return Candidates(
+        pairs, {name: np.concatenate([part.signals[name] for part in parts]) for name in parts[0].signals}
+    )
+
+
+@dataclass(frozen=True)
+class _Examples:
+    """The sample, with all that can be worked out for it without its labels done once."""
+
+    documents: list[Document]
+    X: Rows
+    ranked: Ranked
+    labels: Rows  # Documents by codes.
+    hierarchies: NDArray[np.intp]  # A number for each code's.
+
+    @classmethod
+    def of(cls, prepared: Prepared, codes: list[str], lexicon: Lexicon, threads: int | None) -> "_Examples":
+        documents = [
+            each if number % _UNTITLED else msgspec.structs.replace(each, title="", abstract=each.text)
+            for number, each in enumerate(prepared.sample, 1)
+        ]
+        numbers = {code: number for number, code in enumerate(codes)}
+        lists = [[numbers[code] for code in document.codes if code in numbers] for document in documents]
+        columns = np.array([column for own in lists for column in own], np.int32)
+        labels = Rows(np.cumsum([0, *map(len, lists)]), columns, np.ones(len(columns), np.float32), len(codes))
+        names = [(prepared.vocabulary and prepared.vocabulary.hierarchy(code)) or "" for code in codes]
+        X = prepared.vectorizer.rows(documents, threads=threads)
+        return cls(documents, X, lexicon.rank(documents, threads), labels, np.unique(names, return_inverse=True)[1])
+
+    def sources(
+        self, chosen: NDArray[np.bool_], index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
+    ) -> Sources:
+        """These SVMs, with the neighbours and records of the chosen documents."""
+        rows = np.flatnonzero(chosen)
+        labels = take(self.labels, rows)
+        neighbours = Neighbours.of(take(self.X, rows), labels, [self.documents[row].id for row in rows])
+        records = Records.of(self.ranked.of_rows(chosen).mentioned, labels, self.hierarchies)
+        return Sources(index, intercepts, frequencies, neighbours, records)
+
+    def rehearse(
+        self, fold: NDArray[np.bool_], n_svms: int, min_documents: int, solve: Solve, threads: int | None
+    ) -> Candidates:
+        """The fold's candidates, from sources that are built on the rest."""
+        rest, held = np.flatnonzero(~fold), np.flatnonzero(fold)
+        positives = transpose(take(self.labels, rest))
+        frequencies = np.diff(positives.starts)
+        frequencies[(frequencies < min_documents) | (np.arange(len(frequencies)) >= n_svms)] = 0
+        trained = np.flatnonzero(frequencies)
+        svms = solve(take(self.X, rest), take(positives, trained))
+
+        # Each SVM goes back to its own column. A code that lost all its documents to the fold has none.
+        weights = svms.rows._replace(starts=svms.rows.starts[np.searchsorted(trained, np.arange(n_svms + 1))])
+        intercepts = np.full(n_svms, -np.inf, np.float32)
+        intercepts[trained] = svms.intercepts
+        sources = self.sources(~fold, Index.of(weights), intercepts, frequencies)
+        documents = [self.documents[row] for row in held]
+        return sources.candidates(documents, take(self.X, held), self.ranked.of_rows(fold), threads)

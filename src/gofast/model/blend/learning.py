@@ -1,0 +1,75 @@
+"""Learning the network from candidates that are known to be right or wrong, with scikit-learn."""
+
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.model.blend.network import Network, chances
+
+NETWORK_FROM = 5000  # Right candidates. With fewer, logistic regression does better.
+HIDDEN_UNITS = 64
+STEPS, ROUNDS, BATCH = 2400, 16, 256
+WRONG_KEPT = 0.35  # Most candidates are plainly wrong, so the network learns as well from a share of them.
+GUESS_DOCUMENTS = 5  # The fixed guess counts as this many labelled documents.
+PENALTY = 3.0
+
+
+def learn(signals: Mapping[str, NDArray[np.number]], right: NDArray[np.bool_], n_documents: int) -> Network:
+    from threadpoolctl import threadpool_limits
+
+    inputs = [name for name, values in signals.items() if name == "guess" or (values != values[:1]).any()]
+    if len(inputs) == 1:
+        return Network.linear(inputs, np.ones(1), 0)
+    values = np.array([signals[name] for name in inputs], np.float32).T
+    import sklearn.linear_model  # noqa: F401 (Loads every BLAS that the limit below must reach.)
+
+    with threadpool_limits(1):  # Quicker for products this small, and the same result on any number of cores.
+        if min(np.count_nonzero(right), np.count_nonzero(~right)) < NETWORK_FROM:
+            return _regression(inputs, values, right, n_documents)
+        return _perceptron(inputs, values, right)
+
+
+def _regression(inputs: list[str], values: NDArray[np.float32], right: NDArray[np.bool_], n_documents: int) -> Network:
+    """Each candidate is partly right and partly wrong: mostly as it was labelled, and a little as it was guessed.
+
+    With a handful of documents the result is therefore close to the guess, which takes the more confident source.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    guess = inputs.index("guess")
+    doubt = GUESS_DOCUMENTS / n_documents
+    weights = np.concatenate([right + doubt * chances(values[:, guess]), ~right + doubt * chances(-values[:, guess])])
+    scales = np.where(np.arange(len(inputs)) == guess, 10.0, 1.0)  # The penalty then all but spares the guess.
+    learner = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky")
+    learner.fit(np.tile(values * scales, (2, 1)), np.repeat([True, False], len(right)), sample_weight=weights)
+    return Network.linear(inputs, learner.coef_[0] * scales, learner.intercept_[0])
+
+
+def _perceptron(inputs: list[str], values: NDArray[np.float32], right: NDArray[np.bool_]) -> Network:
+    """A fixed number of steps. The weights are averaged over the later rounds, which takes out the steps' noise."""
+    from sklearn.neural_network import MLPClassifier
+
+    random = np.random.default_rng(0)
+    kept = np.flatnonzero(right | (random.random(len(right)) < WRONG_KEPT))
+    bounds, values, right = (values.min(0), values.max(0)), values[kept], right[kept]
+    centres, spreads = values.mean(0), values.std(0) + np.float32(0.05)
+    standard = np.ascontiguousarray((values - centres) / spreads)
+
+    learner = MLPClassifier(
+        (HIDDEN_UNITS,), batch_size=BATCH, learning_rate_init=0.005, alpha=0.02, shuffle=False, random_state=0
+    )
+    later = []
+    for chosen in random.integers(len(right), size=(ROUNDS, STEPS // ROUNDS * BATCH)):
+        with warnings.catch_warnings():
+            # scikit-learn turns Ctrl-C into this warning, and would leave a half-trained network.
+            warnings.filterwarnings("error", "Training interrupted")
+            try:
+                learner.partial_fit(standard[chosen], right[chosen], classes=[False, True])
+            except UserWarning:
+                raise KeyboardInterrupt from None
+        later.append([array.copy() for array in (*learner.coefs_, *learner.intercepts_)])
+    first, outputs, biases, offset = (np.mean(arrays, 0) for arrays in zip(*later[ROUNDS // 2 :], strict=True))
+    weights = first.T / spreads
+    return Network.of(inputs, bounds, weights, biases - weights @ centres, outputs[:, 0], offset + np.log(WRONG_KEPT))

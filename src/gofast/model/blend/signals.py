@@ -1,0 +1,173 @@
+"""The blend's candidates, and what each of its sources says of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.archive import Archive, Part, prefixed
+from gofast.corpus.document import Document
+from gofast.lexical import Ranker, Signals
+from gofast.neighbours import Neighbours
+from gofast.pairs import Pairs, among, distinct, pack, unpack
+from gofast.product import Index
+from gofast.sparse import Rows
+
+SVM_CANDIDATES = 40
+_LEAST_VOTE = 0.08  # A code with a smaller share of the neighbours' votes is not proposed by them.
+_LEAST_RANKED = 0.01  # Nor by the ranker with a lower score, unless it is mentioned.
+_UNTRAINED_MARGIN = -1.1  # For a code that has no SVM: a little under what most codes give most documents.
+_TRUST = 2  # A code's own record of mentions counts as much as its hierarchy's once it has this many.
+
+
+class Candidates(NamedTuple):
+    pairs: Pairs  # Sorted.
+    signals: dict[str, NDArray[np.floating]]  # Each has a value for each pair, of the order of 1.
+
+
+class Ranked(NamedTuple):
+    """The ranker's candidates, as the blend's codes."""
+
+    pairs: Pairs  # Sorted.
+    values: NDArray[np.float32]  # Signals.NAMES x pairs.
+    scores: NDArray[np.float32]
+
+    @property
+    def mentioned(self) -> Pairs:
+        return self.pairs[self.values[Signals.NAMES.index("matched")] > 0]
+
+    def of_rows(self, chosen: NDArray[np.bool_]) -> Ranked:
+        """Those of the chosen documents, which are numbered anew."""
+        rows, columns = unpack(self.pairs)
+        kept = chosen[rows]
+        return Ranked(pack(np.cumsum(chosen)[rows[kept]] - 1, columns[kept]), self.values[:, kept], self.scores[kept])
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The ranker, if there is a vocabulary with names, and the blend's column for each of its codes."""
+
+    ranker: Ranker | None
+    columns: NDArray[np.int32]
+
+    def rank(self, documents: Sequence[Document], threads: int | None) -> Ranked:
+        if self.ranker is None:
+            return Ranked(np.zeros(0, np.int64), np.zeros((len(Signals.NAMES), 0), np.float32), np.zeros(0, np.float32))
+        found = self.ranker.signals(documents, threads)
+        pairs = pack(found.rows, self.columns[found.columns])
+        kept = np.flatnonzero((found.scores >= _LEAST_RANKED) | (found.values[Signals.NAMES.index("matched")] > 0))
+        kept = kept[np.argsort(pairs[kept])]
+        return Ranked(pairs[kept], found.values[:, kept], found.scores[kept])
+
+
+class Records(NamedTuple):
+    """What labelled documents tell of each code's mentions."""
+
+    mentions: NDArray[np.float32]  # log(1 + the documents that mention it).
+    precision: NDArray[np.float32]  # The log odds that a document that mentions it has it.
+    recall: NDArray[np.float32]  # The log odds that a document that has it mentions it.
+
+    @classmethod
+    def of(cls, mentioned: Pairs, labels: Rows, hierarchies: NDArray[np.intp]) -> Records:
+        """`hierarchies` numbers each code's. A code with few mentions leans on the others in its hierarchy."""
+        columns = unpack(mentioned)[1]
+        right = among(mentioned, np.sort(pack(labels.entry_rows, labels.columns)))
+        mentions, confirmed, known = (
+            np.bincount(counted, minlength=labels.width) for counted in (columns, columns[right], labels.columns)
+        )
+        # Each code has at most one vote, so the result speaks for rare codes, which are the ones that need it.
+        successes, trials = confirmed / (mentions + _TRUST), mentions / (mentions + _TRUST)
+        overall = (successes.sum() + 0.5) / (trials.sum() + 2)
+        usual = (np.bincount(hierarchies, successes) + _TRUST * overall) / (np.bincount(hierarchies, trials) + _TRUST)
+        precision = (confirmed + _TRUST * usual[hierarchies]) / (mentions + _TRUST)
+        found = np.log1p(mentions), log_odds(precision), log_odds((confirmed + 0.5) / (known + 1))
+        return cls(*(values.astype(np.float32) for values in found))
+
+
+@dataclass(frozen=True)
+class Sources:
+    """All that has seen the training labels. The first columns are the codes that have an SVM."""
+
+    index: Index
+    intercepts: NDArray[np.float32]
+    frequencies: NDArray[np.int64]  # The documents that each code's SVM had; 0 for a code that has none.
+    neighbours: Neighbours
+    records: Records
+
+    @classmethod
+    def from_archive(
+        cls, archive: Archive, index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
+    ) -> Sources:
+        neighbours = Neighbours.from_archive(archive.section("neighbours"))
+        return cls(index, intercepts, frequencies, neighbours, Records(*map(archive.array, Records._fields)))
+
+    def parts(self) -> dict[str, Part]:
+        """Without the SVMs, which the model keeps."""
+        return {**prefixed("neighbours", self.neighbours.parts()), **self.records._asdict()}
+
+    def candidates(
+        self, documents: Sequence[Document], X: Rows, ranked: Ranked, threads: int | None, also: Rows | None = None
+    ) -> Candidates:
+        """Every code that a source proposes, and those in `also`, which do not change the others' signals."""
+        best = self.index.top_k(X, SVM_CANDIDATES, intercepts=self.intercepts, threads=threads)
+        best_rows, votes = best.entry_rows, self.neighbours.votes(X, threads)
+        best_pairs, places = pack(best_rows, best.columns), np.arange(len(best_rows)) - best.starts[best_rows]
+        proposed = [best_pairs, votes.pairs[votes.shares >= _LEAST_VOTE], ranked.pairs]
+        pairs = distinct(np.concatenate(proposed + ([] if also is None else [pack(also.entry_rows, also.columns)])))
+        rows, columns = unpack(pairs)
+
+        def placed(where: NDArray[np.intp], values: NDArray[np.number], absent: float) -> NDArray[np.float32]:
+            signal = np.full(len(pairs), absent, np.float32)
+            signal[where] = values
+            return signal
+
+        of_best, of_ranked = np.searchsorted(pairs, best_pairs), np.searchsorted(pairs, ranked.pairs)
+        trained = self.frequencies[columns] > 0
+        rank = placed(of_best, places + 1, 2 * SVM_CANDIDATES)
+        margin = placed(of_best, best.values, _UNTRAINED_MARGIN)
+        others = np.flatnonzero(trained & (rank > SVM_CANDIDATES))
+        margin[others] = self.index.pairs(X, rows[others], columns[others], intercepts=self.intercepts, threads=threads)
+        intercept = placed(np.flatnonzero(trained), self.intercepts[columns[trained]], _UNTRAINED_MARGIN)
+        leaders = np.bincount(best_rows, (best.values + 1) * (places < 10), X.height) / 10
+
+        ballots = np.searchsorted(votes.pairs, pairs)
+        voted = np.flatnonzero(np.append(votes.pairs, -1)[ballots] == pairs)
+        closest = np.zeros(X.height, np.float32)
+        np.maximum.at(closest, votes.pairs >> 32, votes.closest)
+
+        lexical = {
+            name: placed(of_ranked, values, 0) for name, values in zip(Signals.NAMES, ranked.values, strict=True)
+        }
+        ranker = log_odds(placed(of_ranked, np.maximum(ranked.scores, _LEAST_RANKED / 2), _LEAST_RANKED / 2))
+        signals = {
+            "guess": np.maximum(ranker, 5 * (margin + 0.3)),
+            "margin": margin,
+            "lift": np.arcsinh(10 * (margin + 1)),  # Rare codes' margins differ only just above -1.
+            "evidence": np.arcsinh(10 * (margin - intercept)),
+            "intercept": intercept,
+            "rank": np.log(rank),
+            "trained": trained,
+            "frequency": np.log1p(self.frequencies[columns], dtype=np.float32) / 2,
+            "vote": np.log(placed(voted, votes.shares[ballots[voted]], 0) + 0.005) / 2,
+            "closest_voter": 4 * placed(voted, votes.closest[ballots[voted]], 0),
+            "ranker": ranker,
+            **lexical,
+            "past_mentions": lexical["matched"] * self.records.mentions[columns] / 2,
+            "past_precision": lexical["matched"] * self.records.precision[columns],
+            "past_recall": self.records.recall[columns],
+            # Of the document as a whole.
+            "leaders": leaders[rows],
+            "closest": closest[rows],
+            "length": np.log1p(np.diff(X.starts), dtype=np.float32)[rows] / 4,
+            "has_title": np.array([bool(each.title and each.abstract) for each in documents], bool)[rows],
+        }
+        return Candidates(pairs, signals)
+
+
+def log_odds(chances: NDArray[np.floating]) -> NDArray[np.floating]:
+    kept = np.clip(chances, 0.001, 0.999)
+    return np.log(kept / (1 - kept))
