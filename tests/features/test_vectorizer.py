@@ -15,6 +15,7 @@ from sklearn.svm import LinearSVC
 
 from gofast import Document, InputError, Vectorizer, weight
 from gofast.archive import Archive, write_archive
+from gofast.corpus.matrix_row import MatrixRow
 from gofast.features import STOP_WORDS
 
 
@@ -136,6 +137,7 @@ def test_rows_need_no_scipy():
     [
         (lambda: Vectorizer().fit("one text"), "wrap it in a list"),
         (lambda: Vectorizer().fit(["text", None]), "text 2 is a NoneType"),
+        (lambda: Vectorizer().fit([MatrixRow("1", abstract="1:0.5")]), "rows of a matrix"),
         (lambda: Vectorizer().fit([]), "no texts"),
         (lambda: Vectorizer().fit(["", "of the"]), "only stop words"),
         (lambda: Vectorizer(min_documents=3).fit(["liver"]), "lower min_documents"),

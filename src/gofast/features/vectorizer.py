@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gofast._core import text as native
 from gofast.archive import Archive, Part
 from gofast.corpus.document import Document, as_documents, batches
+from gofast.corpus.matrix_row import require_text
 from gofast.errors import InputError
 from gofast.features.stop_words import STOP_WORDS
 from gofast.features.weighting import (
@@ -219,6 +220,7 @@ def _count_stream(
     """The counts of all the batches, and each text's length. An `array` grows in place, so nothing is held twice."""
     starts, columns, values, sizes = array("q", [0]), array("i"), array("f"), array("d")
     for batch in batches(as_documents(texts)):
+        require_text(batch)
         strings = [document.text for document in batch]
         rows = Rows(*count(strings))
         starts.frombytes((rows.starts[1:] + len(columns)).view(np.uint8).data)
