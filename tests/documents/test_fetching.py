@@ -155,7 +155,12 @@ def test_lists_as_people_keep_them(server, read, content):
 
 
 @pytest.mark.parametrize(
-    ("line", "message"), [("PMC77", "line 3: expected a PMID"), ("399,296", "line 3: .*one PMID or several")]
+    ("line", "message"),
+    [
+        ("PMC77", "line 3: expected a PMID"),
+        ("3\t9606", "line 3: .*several columns"),
+        ("399,296", "line 3: .*one PMID or several"),
+    ],
 )
 def test_nothing_is_sent_for_a_list_with_a_bad_line(server, read, line, message):
     with pytest.raises(InputError, match=message):

@@ -149,6 +149,11 @@ def test_only_pubmeds_number_passes_for_a_pmid_in_ris(read, tags, name):
     assert read(f"Provider: A library\n\nTY  - JOUR\nTI  - A\n{tags}\nER  - \n")[0].id == name
 
 
+def test_a_ris_line_that_looks_like_a_tag_stays_text(read):
+    assert read("TY  - JOUR\nAB  - In\nT2 - weighted scans\nER  -")[0].abstract == "In T2 - weighted scans"
+    assert read("TY - JOUR\nAB - In\nT2 - Gut\nER -")[0].journal == "Gut"
+
+
 def test_jats_gives_the_articles_own_prose(read):
     (document,) = read("""<!DOCTYPE article PUBLIC "-//NLM//DTD JATS" "JATS.dtd"><article><front><article-meta>
         <article-id pub-id-type="pmc">55</article-id>
@@ -207,6 +212,8 @@ def test_prose_is_one_document(read, text):
         ("@article{a,\n title={B}}", "a.bib", "export RIS"),
         ("<DescriptorRecordSet/>", "a.xml", "root <DescriptorRecordSet>"),
         ("1\tOne text\n2\tAnother\n", "a", "no header"),
+        ("id,text,Text\n1,A,B\n", "a", "two columns are named 'text'"),
+        ('// papers\n{"id": 1, "title": "A"}', "a.jsonl", "line 1: JSON is malformed"),
         ("pmid,gene\n1,TP53\n", "a.csv", "found: pmid, gene.*gofast fetch"),
         ('{"pmid": 1, "words": "A"}', "a", "line 1: no key is named .*found: pmid, words"),
         ('{"title": "A"}\n\n{"title": {"en": "B"}}', "a", "line 3: title must be text"),
@@ -257,6 +264,11 @@ def test_a_row_with_no_id_is_named_and_kept(read):
     assert [document.id for document in documents] == ["1", "2", "3", "row5", *map(str, range(5, 11))]
 
 
+def test_an_ambiguous_date_gives_its_year_and_a_count(read, listener):
+    assert read("text,date\nA,01/02/2024\n", progress=listener) == [Document("1", abstract="A", year=2024)]
+    assert "1 had a date that is unreadable or ambiguous" in listener.notes[0]
+
+
 def test_pubmeds_csv_says_that_it_has_no_abstracts(read):
     text = "PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date,PMCID,NIHMS ID,DOI\n"
     with pytest.warns(GofastWarning, match="only its titles.*gofast fetch"):
@@ -290,8 +302,9 @@ def test_documents_without_ids_are_told_apart_by_file(write):
                 "5.12.1998",
             ],
         ),
-        ((1998, "1998-12"), ["1998 Dec-1999 Jan", "1998 12", "December 1998"]),
+        ((1998, "1998-12"), ["1998 Dec-1999 Jan", "1998 12", "12/1998", "December 1998"]),
         ((1998, None), ["1998", "1998-1999", "1998 Winter", "Summer 1998", "05/12/1998", "1998///"]),
+        ((1998, "1998-06-14"), ["14/06/1998", "6/14/1998"]),
         ((None, None), ["", "in press", "36134"]),
     ],
 )

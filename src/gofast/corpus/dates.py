@@ -17,6 +17,9 @@ _SPELLINGS = [
         rf"^(?:{_DAY}{_GAP})?{_NAME}{_GAP}{_YEAR}(?!\d)",
         rf"^{_NAME}{_GAP}{_DAY}{_GAP}{_YEAR}(?!\d)",
         rf"^(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}(?!\d)",
+        rf"^(?P<day>1[3-9]|[23]\d)[-/](?P<month>\d\d?)[-/]{_YEAR}(?!\d)",
+        rf"^(?P<month>\d\d?)[-/](?P<day>1[3-9]|[23]\d|(?P=month))[-/]{_YEAR}(?!\d)",
+        rf"^(?P<month>\d\d?)[-/]{_YEAR}(?!\d)",
         rf"{_YEAR}(?!\d)",
     )
 ]

@@ -16,7 +16,8 @@ def as_pmid(text: str) -> str | None:
     """Return the digits of `123`, `123.0`, `PMID: 123`, `1,234,567` or a link to PubMed, and None for the rest."""
     if text.isascii() and text.isdigit() and len(text) < 10:
         return text
-    found = _PMID.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    text = text.strip()
+    found = _PMID.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 100 else None
     return found and found[1].replace(",", "").replace(" ", "")
 
 

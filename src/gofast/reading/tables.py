@@ -1,6 +1,7 @@
 """Tables as people save them: any usual separator or a workbook, a title above the header, empty rows."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -22,10 +23,13 @@ class Table:
         self.header = header
         self.fields = {field: header[place].strip() for field, place in places.items() if place is not None}
         self._source = source
-        self._places = list(places.values())
+        self._places = [sys.maxsize if place is None else place for place in places.values()]
         self._rows = rows
 
     def __iter__(self) -> Iterator[Row]:
+        for name in self.fields.values():
+            if _keys(self.header).count(column_key(name)) > 1:
+                raise self._source.error(None, f"two columns are named {name!r}: rename or remove one")
         width = len(self.header)
         named = max(place for place, name in enumerate(self.header) if name.strip()) + 1
         for line, cells in _filled(self._rows):
@@ -35,9 +39,8 @@ class Table:
                 if broken or "".join(cells[width:]).strip():
                     cause = "the row is broken or cut off" if broken else "a cell that holds the separator needs quotes"
                     raise self._source.error(line, f"expected {named} fields, found {len(cells)}: {cause}")
-                cells += [""] * (width - len(cells))
             if cells != self.header:  # Joining files repeats it.
-                yield line, ["" if place is None else cells[place].strip() for place in self._places]
+                yield line, [cells[place].strip() if place < len(cells) else "" for place in self._places]
 
 
 def find_table(source: Source, columns: Columns, required: Collection[str] = ()) -> Table | None:
@@ -82,8 +85,11 @@ def _find_in_workbook(source: Source, columns: Columns, required: Collection[str
 
 
 def _best_header(rows: Sequence[list[str]], columns: Columns, required: Collection[str]) -> int | None:
+    known = {column_key(name) for names in columns.values() for name in names}
     best, most = None, 0
     for index, cells in enumerate(rows):
+        if known.isdisjoint(_keys(cells)):
+            continue
         found = {field for field, place in column_places(cells, columns).items() if place is not None}
         if len(found) > most and found.issuperset(required):
             best, most = index, len(found)
@@ -92,11 +98,15 @@ def _best_header(rows: Sequence[list[str]], columns: Columns, required: Collecti
 
 def column_places(header: Sequence[str], columns: Columns) -> dict[str, int | None]:
     """Where each field stands in a header, if it does."""
-    keys = [column_key(name) if len(name) < 80 else "" for name in header]
+    keys = _keys(header)
     return {
         field: next((keys.index(key) for key in map(column_key, names) if key in keys), None)
         for field, names in columns.items()
     }
+
+
+def _keys(header: Sequence[str]) -> list[str]:
+    return [column_key(name) if len(name) < 80 else "" for name in header]
 
 
 @lru_cache(maxsize=1024)

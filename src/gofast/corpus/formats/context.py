@@ -16,7 +16,7 @@ class Count(Enum):
     REPEATED = "left out as repeats of a PMID"
     RETRACTED = "left out as retracted"
     MACHINE_INDEXED = "had headings from a machine, now removed"
-    UNDATED = "had a year or date that could not be read"
+    UNDATED = "had a date that is unreadable or ambiguous (write it as YYYY-MM-DD)"
 
 
 @dataclass

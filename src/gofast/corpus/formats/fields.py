@@ -101,7 +101,7 @@ def _published(year_text: str, date_text: str, context: Context) -> tuple[int | 
     if date_text:
         dated_year, dated = parse_date(date_text)
         year, date = year or dated_year, dated or date
-    if year is None and (year_text or date_text):
+    if (year_text and year is None) or (date is None and date_text and date_text != str(year)):
         context.counts[Count.UNDATED] += 1
     return year, date
 

@@ -13,7 +13,8 @@ _WRAPPERS = ("documents", "articles", "records", "data")
 
 
 def recognises(source: Source) -> bool:
-    return source.is_json
+    # A file that is JSON but for its first line gets JSON's error, not that of a table with commas.
+    return source.is_json or (source.suffix in (".json", ".jsonl", ".ndjson") and '\n{"' in source.head)
 
 
 def read(source: Source, context: Context) -> Iterator[Document]:

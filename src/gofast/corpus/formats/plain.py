@@ -18,8 +18,8 @@ _MISTAKES = [
     (r"format-version:|\[Term\]|@prefix ", "this is a vocabulary, not documents: use --vocabulary"),
     (r"@\w+\s*\{|%0 |FN Clarivate", "BibTeX, EndNote's and Web of Science's own formats are not read: export RIS"),
     (r"PMID-|TY  -", "the first record is malformed or cut off"),
-    (r"1\. .*\d{4}(?s:.*?)\nPMID: \d+", 'this is PubMed\'s "Abstract (text)" format: save as "PubMed" format instead'),
-    (r"(?:.*\t.*\n+){2}(?:.*\t.*\n*){0,20}(?:\Z|.*\t)", _HEADER_NEEDED),
+    (r"1\. (?s:.*?)\nPMID: \d", 'this is PubMed\'s "Abstract (text)" format: save as "PubMed" format instead'),
+    (r"(?:[^\t\n]++\t.*+\n*+){2,}+.*\Z", _HEADER_NEEDED),
 ]
 _DATA_SUFFIXES = {
     ".json",
@@ -67,7 +67,7 @@ def _mistake(source: Source) -> str | None:
         return _HEADER_NEEDED
     if source.xml_root and (source.suffix != ".txt" or source.head.startswith("<?xml")):
         return f"XML with the root <{source.xml_root}> is not PubMed's, JATS or BioC"
-    problem = next((problem for sign, problem in _MISTAKES if re.match(sign, source.head.lstrip()[:8192])), None)
+    problem = next((problem for sign, problem in _MISTAKES if re.match(sign, source.head.lstrip())), None)
     if not problem and source.suffix in _DATA_SUFFIXES:
         return f"its content is not that of a {source.suffix} file of documents"
     return problem

@@ -10,6 +10,8 @@ from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, sh
 
 _HEADERS = {column_key(name) for name in (*FIELDS["pmid"], "id", "uid")}
 _LINES_JUDGED = 50
+_ITEM = re.compile(r"""(?:(?:pmid|pubmed) ?:? *)?[^\s,;|"']+""", re.IGNORECASE)
+_THOUSANDS = re.compile(r"\d{1,3}[, ]\d{3}|\d{1,2}(,\d{3},| \d{3} )\d{3}")
 
 
 def recognises(source: Source) -> bool:
@@ -38,17 +40,19 @@ def read_pmids(source: Source) -> list[str]:
     if table is not None and (source.is_workbook or len(table.header) > 1):
         lines = ((number, clean_id(cells[0])) for number, cells in table)
     elif source.is_workbook:
-        lines = ((number, " ".join(cells)) for number, cells in table_rows(source))
+        lines = ((number, "\t".join(cells)) for number, cells in table_rows(source))
     else:
         top = source.head.split("\n", _LINES_JUDGED)[:_LINES_JUDGED]
         header = next((number for number, line in enumerate(top, 1) if column_key(line) in _HEADERS), 0)
         lines = ((number, line) for number, line in enumerate(source.lines(), 1) if number > header)
     pmids = []
     for number, line in lines:
-        if re.fullmatch(r"\d{1,3}[, ]\d{3}|\d{1,2}(,\d{3},| \d{3} )\d{3}", line.strip()):
+        if _THOUSANDS.fullmatch(line.strip()):
             raise source.error(
                 number, f"{line.strip()} could be one PMID or several: put one on a line, in digits alone"
             )
+        if "\t" in _content(line) and pmids_in(line.partition("\t")[2]):
+            raise source.error(number, "there are several columns of numbers: add a header that names one PMID")
         found = pmids_in(line)
         if found is None:
             raise source.error(number, f"expected a PMID, found {line.strip()[:40]!r}")
@@ -65,6 +69,9 @@ def pmids_in(line: str) -> list[str] | None:
     content = _content(line)
     if ('"' in line or not re.search(r"\d[, ]\d", content)) and (pmid := as_pmid(content)):
         return [pmid]
-    items = re.findall(r"(?i)(?:(?:pmid|pubmed) ?:? *)?[^\s,;|\"']+", content)
-    pmids = [pmid for pmid in map(as_pmid, items) if pmid]
-    return pmids if len(pmids) == len(items) else None
+    pmids = []
+    for item in _ITEM.finditer(content):
+        if not (pmid := as_pmid(item[0])):
+            return None
+        pmids.append(pmid)
+    return pmids

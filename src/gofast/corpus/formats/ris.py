@@ -11,7 +11,9 @@ from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, as_pmid, tidy
 
 Record = dict[str, list[str]]
 
-_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])  ?-(?: |$)")
+_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s[-–](?:\s|$)")
+# Copying through a web page leaves one space. In other files "T2 - weighted" is the rest of a sentence.
+_LOOSELY_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s?[-–](?:\s|$)")
 _NAMED_PMID = re.compile(r"(?:PMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})\b")
 
 
@@ -38,8 +40,9 @@ def _records(source: Source) -> Iterator[Record]:
     record: Record = defaultdict(list)
     parts: list[str] = []  # Of the value being read.
     tag, start, length = "", 0, 0
+    pattern = _LOOSELY_TAGGED if re.search("(?m)^TY - ", source.head) else _TAGGED
     for number, line in enumerate(source.lines(), 1):
-        tagged = _TAGGED.match(line)
+        tagged = pattern.match(line)
         length += len(line)
         if length > RECORD_LIMIT:
             raise source.error(start, TOO_LONG)
