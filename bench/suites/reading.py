@@ -176,8 +176,15 @@ def run():
     yield table
 
     parts = [xml_file(f"part-{start}", lambda found, start=start: found[start::6]) for start in range(6)]
-    for title, paths in [("Reading one file on two threads", [baseline]), ("Reading six files on two threads", parts)]:
-        table = Table(title, "The same citations. All files but the first are scanned for updates first.", chart=False)
+    for title, note, paths in [
+        ("Reading one file on two threads", "One thread unpacks while the other parses.", [baseline]),
+        (
+            "Reading six files on two threads",
+            "The same citations. Five of the files are also scanned for updates.",
+            parts,
+        ),
+    ]:
+        table = Table(title, note, chart=False)
         table.add("Two threads", measure(ours, paths, 2))
-        table.add_peer("One thread", measure(ours, paths, 1))
+        table.add("One thread", measure(ours, paths, 1))
         yield table

@@ -62,7 +62,8 @@ def _download(pmids: Sequence[int], url: str, cache: sqlite3.Connection, progres
     from gofast.corpus.eutils import Eutils
     from gofast.web import NetworkError
 
-    missing, done = [], 0
+    missing: list[int] = []
+    done = 0
     with closing(Eutils(url)) as eutils, progress.step("Fetching from PubMed", len(pmids)) as advance:
         for batch in _batches(pmids):
             try:

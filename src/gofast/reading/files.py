@@ -16,7 +16,8 @@ _CLUTTER = re.compile(r"\..*|~\$.*|.*~|.*\.md5|__MACOSX|readme(\..*)?|thumbs\.db
 def list_files(paths: PathName | Iterable[PathName]) -> list[str]:
     """Return the files in the order given, each once, with a folder's in name order. "-" is standard input."""
     files: dict[object, str] = {}
-    for name in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        name = os.fspath(path)
         if name == "-":
             files[name] = name
             continue

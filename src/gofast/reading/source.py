@@ -69,7 +69,8 @@ class Source:
         r"""Yield the text in blocks of whole lines, each of which ends in "\n"."""
         # UTF-8, unless a byte-order mark says UTF-16.
         decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder("utf-8", "strict"), translate=True)
-        line, unfinished, length = 1, [], 0
+        unfinished: list[str] = []
+        line, length = 1, 0
         for block in chain(self.blocks(), [b""]):
             try:
                 text = decoder.decode(block, not block)

@@ -32,7 +32,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, context: Context) -> Iterator[Document]:
     for number, record in enumerate(_from_json(source) if source.is_json else _from_xml(source), 1):
-        title, texts = "", []
+        title = ""
+        texts: list[str] = []
         for passage in record.passages:
             kind = str(passage.infons.get("type")).lower()
             text = passage.text or " ".join(sentence.text or "" for sentence in passage.sentences)
