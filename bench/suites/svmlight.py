@@ -85,7 +85,9 @@ def all_codes(folder):
 
     n_codes = load("split").Y.shape[1]
     sample = even_sample(n_codes, SAMPLE).tolist()
-    command = gofast_command("train", matrix_file("split"), "--threads", 1, "--quiet", "--output", folder / "all")
+    command = gofast_command(
+        "train", matrix_file("split"), "--method", "svm", "--threads", 1, "--quiet", "--output", folder / "all"
+    )
     training = measure_command(command, repeats=3, seconds=4)
     model, tests = Model.load(folder / "all"), list(read_documents(matrix_file("split-test")))
     columns = [model.codes.index(str(code)) for code in sample]

@@ -106,7 +106,7 @@ void bind_classifying(py::module_ module) {
 void bind_matrices(py::module_ module) {
   py::class_<MatrixReader>(module, "MatrixReader")
       .def(py::init([](py::handle blocks) { return MatrixReader(lines_of(blocks)); }), py::keep_alive<1, 2>())
-      .def_property_readonly("has_header", &MatrixReader::has_header)
+      .def_property_readonly("header_width", &MatrixReader::header_width)
       .def("read", [](MatrixReader& reader, py::handle name, size_t most) {
         return naming(name, [&] {
           std::vector<std::pair<std::vector<std::string>, std::string>> rows;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace gofast::svmlight {
 namespace {
@@ -55,6 +57,40 @@ inline double scan_number(const char*& at) {
     value *= std::pow(10.0, static_cast<double>(exponent));
   }
   return negative ? -value : value;
+}
+
+// The value of the digits among the next eight characters, up to the first other one, and how many they are.
+// It takes all eight at once, because a loop's end would be mispredicted at nearly every number.
+inline std::pair<uint32_t, int> leading_digits(const char* at) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  uint64_t bytes;
+  std::memcpy(&bytes, at, sizeof bytes);
+  bytes ^= '0' * kEachByte;
+  const int count = std::countr_zero((bytes | (bytes + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte) / 8;
+  bytes = bytes << (32 - 4 * count) << (32 - 4 * count);  // What follows the digits becomes leading zeros.
+  bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;
+  bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF;
+  return {static_cast<uint32_t>(bytes * 10000 + (bytes >> 32)), count};
+}
+
+// Reads a pair of the usual shape, "123:0.456 " or "123:-4.56 ", with no branch that depends on its lengths.
+// It gives what scan_digits and scan_number would, and returns false for any other shape.
+inline bool scan_usual_pair(const char*& at, int64_t& id, float& value) {
+  const auto [number, id_length] = leading_digits(at);
+  if (id_length == 0 || at[id_length] != ':') return false;
+  const bool negative = at[id_length + 1] == '-';
+  const char* unit = at + id_length + 1 + negative;
+  if (!is_digit(unit[0]) || unit[1] != '.') return false;
+  const auto [high, high_length] = leading_digits(unit + 2);
+  const auto [low, low_length] = leading_digits(unit + 2 + high_length);
+  const int places = high_length + low_length;
+  if (places > 14 || unit[2 + places] != ' ') return false;
+  const double digits = (unit[0] - '0') * kPowers[places] + high * kPowers[low_length] + low;
+  id = number;
+  value = static_cast<float>(digits / kPowers[places] * (1 - 2 * negative));
+  at = unit + 3 + places;
+  return true;
 }
 
 std::string quoted(std::string_view word) {
@@ -115,20 +151,28 @@ std::optional<int64_t> Line::take_integer(char separator) {
 bool Line::take_pairs(Sparse& rows) {
   int64_t previous = std::ssize(rows.columns) > rows.starts.back() ? rows.columns.back() : -1;
   bool ascending = true;
-  while (true) {
-    const char* end = at_ + (*at_ == '+');
+  int64_t highest = rows.width - 1;
+  for (const char* at = at_;;) {
     int64_t id = 0;
-    if (scan_digits(end, id) == 0 || *end != ':') return ascending;
-    const float value = static_cast<float>(scan_number(++end));
-    if (!std::isfinite(value) || !ends_word(*end)) expected("id:value with a finite value that fits 32 bits");
-    if (id > kHighestId) expected("a feature id of at most " + std::to_string(kHighestId));
+    float value = 0;
+    if (!scan_usual_pair(at, id, value)) {
+      at_ = at;
+      skip_blanks();
+      const char* end = at_ + (*at_ == '+');
+      if (scan_digits(end, id) == 0 || *end != ':') break;
+      value = static_cast<float>(scan_number(++end));
+      if (!std::isfinite(value) || !ends_word(*end))
+        expected("id:value with a finite value that fits 32 bits");
+      if (id > kHighestId) expected("a feature id of at most " + std::to_string(kHighestId));
+      at = end + (*end == ' ');
+    }
     ascending &= id > previous;
     previous = id;
+    highest = std::max(highest, id);
     rows.add(static_cast<int32_t>(id), value);
-    rows.width = std::max(rows.width, static_cast<int32_t>(id + 1));
-    at_ = end;
-    skip_blanks();
   }
+  rows.width = static_cast<int32_t>(highest + 1);
+  return ascending;
 }
 
 void Line::fail(const std::string& problem) const {

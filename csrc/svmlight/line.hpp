@@ -32,7 +32,9 @@ inline void clear(Sparse& rows) {
 // something else it stays where it was.
 class Line {
  public:
-  // A newline must follow `text` in memory. It stops every scan, so that none needs to check for the end.
+  static constexpr size_t kPadding = 8;
+
+  // In memory, a newline and kPadding more bytes must follow `text`. So no scan needs to check for the end.
   Line(std::string_view text, int64_t number) : text_(text), number_(number), at_(text.data()) {
     skip_blanks();
   }

@@ -19,8 +19,8 @@ class Lines {
 
  private:
   Source source_;
-  std::string buffer_;
-  size_t start_ = 0;  // Of the unread bytes.
+  std::string buffer_ = std::string(Line::kPadding, 0);  // The padding always ends it.
+  size_t start_ = 0;                                     // Of the unread bytes.
   int64_t number_ = 0;
   bool ended_ = false;
 };

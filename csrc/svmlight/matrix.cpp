@@ -70,6 +70,7 @@ std::optional<MatrixRow> MatrixReader::next() {
   clear(scratch_);
   read_features(*line, scratch_);
   row.pairs = {first, line->word().data()};
+  row.pairs = row.pairs.substr(0, row.pairs.find_last_not_of(" \t\r") + 1);
   if (header_) {
     const auto check = [&](bool fits, int64_t count, const char* what) {
       if (!fits) line->fail("this row is beyond the header's " + std::to_string(count) + what);

@@ -17,7 +17,10 @@ class MatrixReader {
 
   // A line of spaces is a row with no labels and no features. An empty line, or a comment alone, is no row.
   std::optional<MatrixRow> next();
-  bool has_header() const { return header_.has_value(); }  // Known once a row has been read.
+  // The number of features, if there is a header. Known once a row has been read.
+  std::optional<int64_t> header_width() const {
+    return header_ ? std::optional(header_->features) : std::nullopt;
+  }
 
  private:
   struct Header {

@@ -16,11 +16,11 @@ using namespace gofast::svmlight;
 namespace {
 
 const std::string kExamples =
-    "# note\n+1 qid:3 1:2 2:1e0 cost:2\r\n-1\t1:-1 3:.5#x\n-1\n2.5 sid:1 2:1 99999999:4";
+    "# note\n+1 qid:3 1:2 2:1e0 cost:2\r\n-1\t1:-1.25 2:0.00123456789 3:.5#x\n-1\n2.5 sid:1 2:1 99999999:4";
 const std::string kModel =
     "SVM-light Version V6.02\n0 #\n3 #\n1 #\n1 #\n1 #\nempty#\n3 #\n7 #\n3 #\n0.5 #\n1 1:1 3:-2 #\n-0.25 2:1 "
     "#c\n";
-const std::vector<std::string> kMatrices{"3 5 4\n0,3 0:1 4:2\n 2:1\n \n",
+const std::vector<std::string> kMatrices{"3 5 4\n0,3 0:0.125 4:2\n 2:1\n \n",
                                          "3, 7 9:1 2:0.5 # x\n-1 qid:2 1:1\n"};
 
 std::string mutated(std::string text, std::mt19937& random) {

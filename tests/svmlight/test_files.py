@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies
 
 from gofast._core import svmlight
+from gofast.sparse import Rows
 
 PLAIN = "+1 1:2 2:1\n+1 1:1 3:1\n-1 1:-1 2:0.5\n-1 3:-2\n"
 HEADER = "SVM-light Version V6.02\n0 #\n3 #\n1 #\n1 #\n1 #\nempty#\n3 #\n7 #\n"
@@ -100,13 +100,40 @@ def test_degenerate_problem(scores, text, flags, expected):
     assert scores(text, *flags.split()) == pytest.approx(expected, abs=1e-3)
 
 
-@given(
-    strategies.floats(width=32, allow_nan=False, allow_infinity=False),
-    strategies.sampled_from(["{!r}", "{:.9g}", "{:+.30E}", "{:.70f}"]),
-)
-def test_values_are_read_as_python_reads_them(value, form):
-    _, _, values, _ = svmlight.read_pairs(iter([f"1:{form.format(value)}".encode()]), "file")
-    assert values.tolist() == [value]
+def assorted_floats():
+    """Of every size, with many around the limits of the quick paths and halfway between two roundings."""
+    random = np.random.default_rng(0)
+    powers = (10.0 ** np.arange(-6, 3)).astype(np.float32)
+    edges = [
+        0,
+        1e-45,
+        3.4e38,
+        *powers,
+        *np.nextafter(powers, 0),
+        *np.nextafter(powers, 999),
+        *np.arange(1, 1024) / 1024,
+    ]
+    spread = [*10 ** random.uniform(-5, 1.5, 2000), *10 ** random.uniform(-44, 38, 300)]
+    values = np.array([*edges, *spread], np.float32)
+    return (values * random.choice([-1, 1], len(values))).tolist()
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.3g}", "{:.8f}", "{:.9g}", "{:.14f}", "{:.15f}", "{:+.30E}", "{:.70f}"])
+def test_values_are_read_as_python_reads_them(form):
+    words = [form.format(value) for value in assorted_floats()]
+    text = " ".join(f"{number**2 * 150}:{word}" for number, word in enumerate(words))
+    _, columns, values, _ = svmlight.read_pairs(iter([text.encode()]), "file")
+    assert columns.tolist() == [number**2 * 150 for number in range(len(words))]
+    assert values.tolist() == np.array(list(map(float, words)), np.float32).tolist()
+
+
+def test_values_are_written_as_python_writes_them(learn):
+    pairs = list(enumerate(assorted_floats(), 1))
+    Path("train").write_text(f"+1 {' '.join(f'{number}:{value!r}' for number, value in pairs)}\n-1\n")
+    learn("train")
+    assert Path("svm_model").read_text().splitlines()[11].split()[1:-1] == [f"{n}:{value:.8g}" for n, value in pairs]
+    row = Rows(*svmlight.read_pairs(iter([Path("train").read_bytes()[3:-3]]), "file"))
+    assert svmlight.print_matrix_rows(row, row, 0, 1, 0).decode().split()[1:] == [f"{n}:{v:.9g}" for n, v in pairs]
 
 
 def test_model_and_alphas_as_written(learn):

@@ -12,7 +12,7 @@ class MatrixRow(Document, frozen=True, gc=False):
     """Its text is its id:value pairs, and its codes are its labels' numbers. With none it is a negative for all."""
 
     first_feature: int | None = None  # The id of the first feature, where the file shows it or the user says.
-    has_header: bool = False
+    header_width: int | None = None  # The number of features, if the file has a header.
 
 
 def require_text(documents: Iterable[Document]) -> None:
@@ -26,6 +26,6 @@ def numbered_from(documents: Iterable[Document], first_feature: int) -> Iterator
     for row in documents:
         if not isinstance(row, MatrixRow):
             raise InputError("--first-feature is for matrix files, but these are documents")
-        if first_feature == 1 and row.first_feature == 0 and not row.has_header:
+        if row.header_width is None and row.first_feature not in (None, first_feature):
             raise InputError("--first-feature is 1, but the file has feature 0")
-        yield row if row.has_header else replace(row, first_feature=first_feature)
+        yield replace(row, first_feature=first_feature) if row.first_feature is None else row

@@ -1,5 +1,6 @@
 """Features that come weighted already, in the rows of a matrix file."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
@@ -10,18 +11,18 @@ from gofast._core import svmlight as native
 from gofast.archive import Archive, Part
 from gofast.corpus.document import Document, as_documents, batches
 from gofast.corpus.matrix_row import MatrixRow
-from gofast.errors import InputError
+from gofast.errors import GofastWarning, InputError
 from gofast.features.vectorizer import Vectorizer
 from gofast.sparse import Rows
 
 
 class _Numbering(msgspec.Struct, frozen=True):
     first_feature: int | None
-    has_header: bool
+    header_width: int | None
 
     @classmethod
     def of(cls, row: MatrixRow) -> Self:
-        return cls(row.first_feature, row.has_header)
+        return cls(row.first_feature, row.header_width)
 
 
 class GivenFeatures:
@@ -85,10 +86,17 @@ class GivenFeatures:
         if not hasattr(self, "_numbering"):
             self._numbering = _Numbering.of(row)
         ours = self._numbering
+        if ours.header_width and row.header_width and ours.header_width != row.header_width:
+            warnings.warn(
+                f"a header gives {row.header_width:,} features, but the training rows had {ours.header_width:,}: are "
+                "they numbered alike? `gofast convert` writes a test file with --fit-on",
+                GofastWarning,
+                stacklevel=1,  # So that it is shown once.
+            )
         if ours.first_feature is not None and row.first_feature is not None:
             return ours.first_feature - row.first_feature
-        if ours.has_header or row.has_header:
-            which = "these rows" if ours.has_header else "the training rows"
+        if ours.header_width or row.header_width:
+            which = "these rows" if ours.header_width else "the training rows"
             raise InputError(
                 f"a matrix with a header numbers its features from 0, but {which} had none and may start from 1: "
                 "give --first-feature 0 or 1 with them"

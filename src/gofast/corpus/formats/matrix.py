@@ -32,9 +32,9 @@ def read(source: Source, context: Context) -> Iterator[MatrixRow]:
     has_zero = re.search(r"(?m)^[-+.,\d \t]*?(?<!\S)0:", source.head) is not None
     number = 0
     while rows := reader.read(source.name, _ROWS_AT_ONCE):
-        has_header = reader.has_header
-        first_feature = 0 if has_header or has_zero else None
+        width = reader.header_width
+        first_feature = 0 if width is not None or has_zero else None
         for labels, pairs in rows:
             number += 1
             name = f"{context.id_prefix}{number}"
-            yield MatrixRow(name, "", pairs, codes=tuple(labels), first_feature=first_feature, has_header=has_header)
+            yield MatrixRow(name, "", pairs, codes=tuple(labels), first_feature=first_feature, header_width=width)
