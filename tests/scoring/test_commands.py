@@ -49,7 +49,8 @@ def test_suggest_reads_standard_input_and_keeps_the_order(run, model):
 
 
 def test_suggest_maps_onto_a_slim_file(gofast, model, tmp_path):
-    (tmp_path / "slim.obo").write_text("format-version: 1.2\n\n[Term]\nid: GO:0043226\nname: organelle\n")
+    terms = "[Term]\nid: GO:0043226\nname: organelle\n\n[Term]\nid: GO:0008150\nname: biological_process\n"
+    (tmp_path / "slim.obo").write_text(f"format-version: 1.2\n\n{terms}")
     words = "suggest", SAMPLE / "new.jsonl", "--model", model, "--slim", tmp_path / "slim.obo"
     rows = list(csv.DictReader(gofast(*words, "--format", "CSV").splitlines()))
     assert [(row["name"], row["via"]) for row in rows] == [("organelle", "GO:0005739"), ("organelle", "GO:0005634")]
@@ -102,6 +103,7 @@ def test_a_split_by_date_tests_on_the_later_documents(gofast, tmp_path):
         (["--model", "m", "--folds", 2], "choose one"),
         (["--folds", 2, "--split-date", 2020], "choose one"),
         (["--folds", 2, "--min-score", 1], "--suggestions"),
+        (["--model", "m", "--threshold", 0], "nothing is trained"),
         (["--folds", 2, "--relaxed"], "hierarchy"),
     ],
 )

@@ -12,12 +12,14 @@ Labels come from --annotations, or else from the documents.
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from gofast.cli.console import Console
 from gofast.cli.inputs import add_documents, add_labels, load_annotations, load_documents, load_vocabulary
 from gofast.cli.options import add_scorer, add_threads, add_training, load_scorer, training_settings
 from gofast.errors import InputError
+from gofast.model.settings import TrainingSettings
 from gofast.output.formats import open_output, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -81,6 +83,11 @@ def run(arguments: Namespace, console: Console) -> None:
             write_qrels(file, report.known_codes())
 
 
+def _trains(arguments: Namespace) -> bool:
+    given = arguments.model or arguments.ranker or arguments.suggestions
+    return not given and (arguments.folds is not None or arguments.split_date is not None)
+
+
 def _check_choices(arguments: Namespace) -> None:
     subjects = {
         "--model": arguments.model,
@@ -93,6 +100,8 @@ def _check_choices(arguments: Namespace) -> None:
         raise InputError(f"{chosen[0]} and {chosen[1]} are different evaluations: choose one")
     if arguments.min_score is not None and not arguments.suggestions:
         raise InputError("--min-score goes with --suggestions; a model has its own thresholds")
+    if not _trains(arguments) and training_settings(arguments) != asdict(TrainingSettings()):
+        raise InputError("nothing is trained here, so the options of training would have no effect: see --folds")
     if not (chosen or arguments.vocabulary or arguments.split_date):
         raise InputError("say what to evaluate: --model, --vocabulary, --folds, --split-date or --suggestions")
 
@@ -115,7 +124,7 @@ def _evaluate(arguments: Namespace, console: Console) -> Report:
         options |= {"vocabulary": load_vocabulary(arguments, console), "threshold": arguments.min_score}
         return evaluation.evaluate_file(arguments.suggestions, documents, since=date, **options)
     options["threads"] = arguments.threads
-    if arguments.model or arguments.ranker or (arguments.folds is None and date is None):
+    if not _trains(arguments):
         return evaluation.evaluate(load_scorer(arguments, console), documents, since=date, **options)
     vocabulary = options["vocabulary"] = load_vocabulary(arguments, console)
 

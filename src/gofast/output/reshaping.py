@@ -12,7 +12,7 @@ from gofast.errors import InputError
 from gofast.pairs import among, distinct, expand, pack, unpack
 from gofast.scorer import DEFAULT_TOP, Scorer
 from gofast.scores import Scores
-from gofast.vocabulary import Vocabulary
+from gofast.vocabulary import Vocabulary, go
 
 
 class Reshaped(Scorer):
@@ -106,7 +106,7 @@ def _members(slim: str | Vocabulary | Iterable[str | Vocabulary], vocabulary: Vo
             subsets = ", ".join(sorted({name for term in vocabulary.values() for name in term.subsets})) or "none"
             raise InputError(f"the slim {part!r} has no code of the vocabulary, whose subsets are: {subsets}")
         members |= found
-    return members
+    return members - set(go.ROOTS)  # Slim files hold them, but they say nothing about a paper.
 
 
 def _moved(scores: Scores, targets: Callable[[int], list[int]]) -> Scores:
