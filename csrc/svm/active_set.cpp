@@ -59,13 +59,13 @@ class ActiveSet {
   bool has_room() const { return basis_.size() < kLargestBasis && !allowance_.cancelled(); }
 
   double dot(int32_t i, const std::vector<double>& v) const {
-    double sum = 0;
-    problem_.for_entries(i, [&](size_t j, double value) { sum += v[j] * value; });
-    return sum;
+    double sums[4] = {};
+    problem_.for_entries(i, [&](int place, size_t j, double value) { sums[place % 4] += v[j] * value; });
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
   double gradient(int32_t i) const { return y_[i] * (dot(i, w_) + b_) + alpha_[i] * problem_.row(i).own - 1; }
   void add_to_w(int32_t i, double factor) {
-    problem_.for_entries(i, [&](size_t j, double value) { w_[j] += factor * value; });
+    problem_.for_entries(i, [&](int, size_t j, double value) { w_[j] += factor * value; });
   }
 
   // Snaps single precision's caps to ours, takes any imbalance off the heavier class, and builds w.
@@ -113,9 +113,9 @@ class ActiveSet {
     in_basis_[i] = true;
     const double constant = terms_.bias ? std::max(problem_.spread(), 1e-6f) : 0;
     std::vector<double> row;
-    problem_.for_entries(i, [&](size_t j, double value) { spread_row_[j] = value; });
+    problem_.for_entries(i, [&](int, size_t j, double value) { spread_row_[j] = value; });
     for (const int32_t other : basis_) row.push_back(dot(other, spread_row_) + constant);
-    problem_.for_entries(i, [&](size_t j, double) { spread_row_[j] = 0; });
+    problem_.for_entries(i, [&](int, size_t j, double) { spread_row_[j] = 0; });
     row.back() += problem_.row(i).own;
     return factor_.append(std::move(row));
   }
@@ -186,7 +186,8 @@ class ActiveSet {
   const Terms& terms_;
   Allowance& allowance_;
   const std::vector<int8_t>& y_;
-  std::vector<double>&alpha_, &w_;
+  std::vector<double>& alpha_;
+  std::vector<double>& w_;
   double& b_;
   std::vector<int32_t> basis_;
   std::vector<bool> in_basis_;
@@ -199,12 +200,11 @@ class ActiveSet {
 }  // namespace
 
 double active_set_cost(const Problem& problem, size_t free) {
-  constexpr float kCost = 1;
   const double basis =
       problem.folded().columns.empty() ? std::min(free, problem.shared_features() + 1) : free;
   if (basis >= kLargestBasis) return kInfinity;
   const double visit = problem.mean_length() + 30;
-  return kCost * (5.0 * problem.rows() + free * basis * (3 + basis / visit));
+  return 5.0 * problem.rows() + free * basis * (3 + basis / visit);
 }
 
 bool finish_by_active_set(const Problem& problem, const Terms& terms, DenseState& state,

@@ -8,22 +8,22 @@
 namespace gofast::svm {
 namespace {
 
-constexpr float kRho = 0.025;
-constexpr float kDrift = 2;
-constexpr float kRelaxation = 1.2;
-constexpr float kSkipLoose = 0.1;
-constexpr float kSkipStrict = 0.3;
-constexpr float kShrink = 0.3;
-constexpr float kFirstTypical = 0.03;
-constexpr float kLead = 2;
-constexpr float kSub = 2;
-constexpr float kSubPasses = 8;
-constexpr float kSubTol = 0.25;
-constexpr float kStop = 1.2;
-constexpr float kTypicalStop = 0.3;
-constexpr float kBalance = 4;
-constexpr float kBalanceLoose = 10;
-constexpr float kWake = 0.3;
+// These decide only how fast the optimum is reached. They were tuned on text, and checked on dense rows.
+constexpr float kRho = 0.025;       // As a share of the mean |x - m|^2.
+constexpr float kDrift = 2;         // Over one pass the bias moves by this times rho s.
+constexpr float kRelaxation = 1.2;  // After the first round, steps overshoot by this factor.
+constexpr float kShrink = 0.3;  // A row at a bound is set aside beyond this share of the typical violation.
+constexpr float kFirstTypical = 0.03;  // The typical violation, until one is known.
+constexpr float kOutlier = 2;          // A row is among the worst from this many typical violations.
+// As multiples of a round's tolerance:
+constexpr float kNegligible = 0.25;      // A violation that is not worth an update,
+constexpr float kLooseNegligible = 0.1;  // or in a loose round.
+constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
+constexpr float kCalmWorst =
+    1.8;  // A worst violation after which the proof is worth trying: the pass has mended it.
+constexpr float kLooseImbalance = 10;
+constexpr float kImbalance = 4;
+
 constexpr float kNever = 1e30f;
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
@@ -84,39 +84,44 @@ float Descent::measure(size_t first) {
 
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
   wake(kNever);
-  if (visits_ &&
-      kLead) {  // The newcomers that are far out go first, or their big steps would undo a whole pass.
-    float squares = 0;
-    for (const Member& member : members_)
-      squares += member.alpha == 0 ? violation(member) * violation(member) : typical_ * typical_;
-    typical_ = std::sqrt(squares / std::max<size_t>(members_.size(), 1));
-    revisit_worst(kLead * typical_, tolerance * kSkipLoose, 1, 1);
-  }
+  if (visits_) lead_with_newcomers(tolerance);
   for (float far = tolerance; converge(tolerance, strictly, allowance); far *= 2) {
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
     for (const Member& member : members_) sum += member.alpha * member.y;
     sum_ = sum;
-    if (measure() <= tolerance && balanced(tolerance * kBalance)) return std::isfinite(offset_);
+    if (measure() <= tolerance && balanced(tolerance * kImbalance)) return std::isfinite(offset_);
     wake(far);
   }
   return false;
 }
 
+// The newcomers that are far out go first, or their big steps would undo a whole pass.
+void Descent::lead_with_newcomers(float tolerance) {
+  float squares = 0;
+  for (const Member& member : members_) {
+    const float size = member.alpha == 0 ? violation(member) : typical_;
+    squares += size * size;
+  }
+  typical_ = std::sqrt(squares / std::max<size_t>(members_.size(), 1));
+  list_worst(active_, kOutlier * typical_);
+  shuffle_(worst_);
+  sweep(worst_, kLooseNegligible * tolerance, kNever, 1);
+}
+
 bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
   const float relaxation = visits_ ? kRelaxation : 1;
-  const float negligible = tolerance * (strictly ? kSkipStrict : kSkipLoose);
-  int stuck = 0;  // Passes in a row that left the sum where it was.
-  bool only_unbalanced = false;
+  const float negligible = (strictly ? kNegligible : kLooseNegligible) * tolerance;
+  int stuck = 0;                 // Passes in a row that left the sum where it was.
+  bool only_unbalanced = false;  // Then even the smallest steps are needed, to carry the sum.
   while (!is_crawling() && allowance.take_pass()) {
-    const float sum_before = sum_;
+    const float sum_before = sum_, far = std::max(kShrink * typical_, strictly ? tolerance : 0);
     shuffle_(active_);
-    const Pass pass = sweep(active_, only_unbalanced ? 0 : negligible,
-                            std::max(typical_ * kShrink, strictly ? tolerance : 0), relaxation);
+    const Pass pass = sweep(active_, only_unbalanced ? 0 : negligible, far, relaxation);
     typical_ = pass.typical;
-    const bool calm = strictly ? pass.worst < tolerance * kStop
-                               : pass.worst < tolerance || pass.typical < tolerance * kTypicalStop;
-    const bool even = balanced(tolerance * (strictly ? kBalance : kBalanceLoose));
+    const bool calm = strictly ? pass.worst < kCalmWorst * tolerance
+                               : pass.worst < tolerance || typical_ < kCalmTypical * tolerance;
+    const bool even = balanced(tolerance * (strictly ? kImbalance : kLooseImbalance));
     if (even && (calm || active_.empty())) return true;
 
     stuck = !even && sum_ * sum_before > 0 && std::abs(sum_) > 0.7f * std::abs(sum_before) ? stuck + 1 : 0;
@@ -125,7 +130,7 @@ bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
       rebalance(std::max<float>(typical_, terms_.tolerance));
       stuck = 0;
     } else {
-      revisit_worst(std::max(kSub * typical_, tolerance * kSubTol), negligible, kSubPasses, relaxation);
+      revisit_worst(std::max(kOutlier * typical_, kNegligible * tolerance), negligible, relaxation);
     }
   }
   return false;
@@ -143,24 +148,25 @@ Descent::Pass Descent::sweep(std::vector<int32_t>& order, float negligible, floa
   return {state.worst, std::sqrt(state.squares / std::max<size_t>(count, 1))};
 }
 
-// Short passes over the rows whose violation was over `cut`. Near-duplicates push each other back and forth
-// long after the rest have settled, and this lets them do so without a whole pass each time.
-void Descent::revisit_worst(float cut, float negligible, int passes, float relaxation) {
-  const auto keep_over = [&](const std::vector<int32_t>& from, float floor) {
-    worst_.resize(from.size());
-    size_t kept = 0;
-    for (const int32_t index : from) {
-      worst_[kept] = index;
-      kept += violation(members_[index]) > floor;
-    }
-    worst_.resize(kept);
-  };
-  keep_over(active_, cut);
-  if (passes == 1) shuffle_(worst_);
-  for (; passes && !worst_.empty(); passes--) {
+// Near-duplicates push each other back and forth long after the rest have settled. Short passes over the
+// worst rows let them do so without a whole pass each time: eight, and more while they cost little.
+void Descent::revisit_worst(float cut, float negligible, float relaxation) {
+  const size_t limit = visits_ + active_.size() / 6;
+  list_worst(active_, cut);
+  for (int pass = 0; !worst_.empty() && (pass < 8 || visits_ < limit); pass++) {
     sweep(worst_, negligible, kNever, relaxation);
-    keep_over(worst_, cut / 2);
+    list_worst(worst_, cut / 2);
   }
+}
+
+void Descent::list_worst(const std::vector<int32_t>& among, float cut) {
+  worst_.resize(among.size());
+  size_t kept = 0;
+  for (const int32_t index : among) {
+    worst_[kept] = index;
+    kept += violation(members_[index]) > cut;
+  }
+  worst_.resize(kept);
 }
 
 // When few alphas are free, the sum stays put and the bias only creeps. So jump, by bisection, to the bias at

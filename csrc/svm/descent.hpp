@@ -50,9 +50,11 @@ class Descent {
     float worst, typical;  // Of the violations met: the largest, and the root mean square.
   };
 
+  void lead_with_newcomers(float tolerance);
   bool converge(float tolerance, bool strictly, Allowance& allowance);
   Pass sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation);
-  void revisit_worst(float cut, float negligible, int passes, float relaxation);
+  void revisit_worst(float cut, float negligible, float relaxation);
+  void list_worst(const std::vector<int32_t>& among, float cut);
   void rebalance(float far);
   void wake(float far);
   bool balanced(float tolerance) const;

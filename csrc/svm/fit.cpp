@@ -8,19 +8,22 @@
 namespace gofast::svm {
 namespace {
 
+// These decide only how fast the optimum is reached. A scan brings in so many rows, and so many more for each
+// positive:
 constexpr float kFirstRows = 200;
 constexpr float kFirstRowsEach = 6;
-constexpr float kLaterRows = 100;
+constexpr float kLaterRows = 75;
 constexpr float kLaterRowsEach = 4;
-constexpr float kBig = 800;
+// A large working set will change a lot, so its first round is a single rough pass.
+constexpr float kLarge = 500;
 constexpr float kFirstTolerance = 0.35;
-constexpr float kFirstToleranceBig = 1;
-constexpr float kTighten = 0.15;
-constexpr float kTightenAtLeast = 0.3;
-constexpr float kJump = 6;
-constexpr float kNear = 0.0;
-constexpr float kRelease = 0.0;
-constexpr float kReleaseStrict = 1;
+constexpr float kFirstToleranceLarge = 1.5;
+// The next tolerance is a share of the worst violation that the scan found, within shares of the last one.
+constexpr float kOfWorst = 0.15;
+constexpr float kAtMost = 0.3;
+constexpr float kAtLeast = 0.045;
+constexpr float kLastStep = 6;  // Within this factor of the goal, a round goes straight to it.
+
 constexpr float kSlightPull = 0.1;      // A negative that lowers its own score by less has no held-out score.
 constexpr double kFinestSingle = 2e-5;  // Single precision cannot be trusted with a finer tolerance.
 
@@ -77,9 +80,9 @@ bool Fit::resume() {
   const float worst = admit_hits();
   if (stage_ == Stage::first) {
     descent_.start();
-    tolerance_ = descent_.members().size() > kBig ? kFirstToleranceBig : kFirstTolerance;
+    tolerance_ = descent_.members().size() > kLarge ? kFirstToleranceLarge : kFirstTolerance;
   } else if (stage_ == Stage::loose) {
-    tolerance_ = std::min(tolerance_ * kTightenAtLeast, std::max(worst, tolerance_ * 0.3f) * kTighten);
+    tolerance_ = std::clamp(kOfWorst * worst, kAtLeast * tolerance_, kAtMost * tolerance_);
   } else if (descent_.measure(known) <= goal(terms_)) {
     if (terms_.tolerance < kFinestSingle || !descent_.bias_is_pinned()) return finish_slowly();
     for (const Member& member : descent_.members()) add_support(member.row, member.alpha * member.y);
@@ -109,17 +112,17 @@ float Fit::admit_hits() {
 }
 
 bool Fit::descend() {
-  const bool strictly = tolerance_ < kJump * goal(terms_);
+  const bool strictly = tolerance_ < kLastStep * goal(terms_);
   if (strictly) tolerance_ = goal(terms_);
   stage_ = strictly ? Stage::strict : Stage::loose;
   if (!descent_.run(tolerance_, strictly, allowance_)) return finish_slowly();
-  descent_.release(tolerance_ * (strictly ? kReleaseStrict : kRelease), scratch_);
+  descent_.release(strictly ? tolerance_ : 0, scratch_);
   for (const int32_t row : scratch_) lane_.show(row);
   const float margin = -1 - descent_.intercept();  // A negative with a higher w.x is a violator.
   if (strictly) {
     lane_.ask(descent_.weights(), margin + tolerance_, Scanner::kAll);
   } else {
-    lane_.ask(descent_.weights(), margin - kNear * tolerance_, kLaterRows + kLaterRowsEach * positives_);
+    lane_.ask(descent_.weights(), margin + tolerance_ / 10, kLaterRows + kLaterRowsEach * positives_);
   }
   return false;
 }

@@ -23,15 +23,17 @@ struct Entries {
 
   // Enough for an abstract; the hardware follows a longer row by itself.
   void prefetch() const {
-    for (size_t k = 0; k < 64; k += 64 / sizeof(Index)) __builtin_prefetch(features + k);
-    for (size_t k = 0; k < 64; k += 64 / sizeof(float)) __builtin_prefetch(values + k);
+    for (size_t k = 0; k < 96; k += 64 / sizeof(Index)) __builtin_prefetch(features + k);
+    for (size_t k = 0; k < 96; k += 64 / sizeof(float)) __builtin_prefetch(values + k);
   }
 
-  // Hands each block's gathered weights to keep(k, weights), so that an update need not gather them again.
+  // w.x, in every element. Hands each block's gathered weights to keep(k, weights), so that an update need
+  // not gather them again.
   template <class Keep>
-  float dot(const float* w, Keep keep) const {
+  Floats8 dot(const float* w, Keep keep) const {
     Floats8 sum{};
-    for (size_t k = 0; k < count; k += kBlock) {
+    for (size_t k = count; k;) {
+      k -= kBlock;
       const Floats8 weights = gather(w, features + k);
       keep(k, weights);
       sum += weights * load<Floats8>(values + k);
@@ -41,7 +43,7 @@ struct Entries {
 
   // w = before(k) + factor * x
   template <class Before>
-  void update(float* w, float factor, Before before) const {
+  void update(float* w, Floats8 factor, Before before) const {
     for (size_t k = 0; k < count; k += kBlock) {
       const Floats8 weights = before(k) + factor * load<Floats8>(values + k);
       for (int z = 0; z < kBlock; z++) w[features[k + z]] = weights[z];
@@ -49,50 +51,54 @@ struct Entries {
   }
 };
 
+// Each visit waits for the one before it. So the scalars are kept in vectors, where choices are no branches
+// and the change needs no broadcast, and all that can be is worked out before the product arrives.
 template <class Index>
 int sweep(const PackedRows& packed, Member* members, int32_t* order, int count, float* w, float* scratch,
           Sweep& state) {
   const PackedRows rows = packed;
   const Sweep given = state;
-  float sum = given.sum, moved = 0, worst = 0, squares = 0;  // `moved` is too small to add to the offset yet.
+  Floats8 sum = splat(given.sum), moved{}, worst{},
+          squares{};  // `moved` is too small to add to the offset yet.
   int kept = 0;
   for (int k = 0; k < count; k++) {
     const int32_t index = order[k];
     Member& member = members[index];
-    Entries<Index>(rows, members[order[k + 2 < count ? k + 2 : k]]).prefetch();
+    Entries<Index>(rows, members[order[k + 3 < count ? k + 3 : k]]).prefetch();
     const Entries<Index> x(rows, member);
-    const float y = member.y, alpha = member.alpha;
+    const Floats8 y = splat(member.y), alpha = splat(member.alpha), cap = splat(member.cap);
+    const Floats8 step = splat(given.relaxation * member.step);
 
     moved += given.drift * sum;
-    const float bias = given.offset + moved + (given.stiffness - member.overlap) * sum;
-    const float product = x.dot(w, [&](size_t at, Floats8 weights) { store(scratch + at, weights); });
-    const float gradient = y * product + (y * bias + alpha * member.own - 1);
-    const float projected = larger(smaller(gradient, unless_equal(alpha, 0, kUnbounded)),
-                                   unless_equal(alpha, member.cap, -kUnbounded));
-    const float violation = __builtin_fabsf(projected);
-    member.gradient = gradient;
+    const Floats8 bias = given.offset + moved + (given.stiffness - member.overlap) * sum;
+    const Floats8 rest = y * bias + (alpha * member.own - 1);
+    const Floats8 product = x.dot(w, [&](size_t at, Floats8 weights) { store(scratch + at, weights); });
+    const Floats8 gradient = y * product + rest;
+    const Floats8 violation = larger(alpha > 0 ? gradient : 0, alpha < cap ? -gradient : 0);
+    member.gradient = gradient[0];
     worst = larger(worst, violation);
     squares += violation * violation;
     order[kept] = index;
-    kept += __builtin_fabsf(gradient - projected) <= given.far;
-    if (violation <= given.negligible) continue;
+    kept += __builtin_fabsf(gradient[0]) - violation[0] <= given.far;
+    if (violation[0] <= given.negligible) continue;
 
-    member.alpha = smaller(larger(alpha - gradient * (given.relaxation * member.step), 0), member.cap);
-    const float change = (member.alpha - alpha) * y;
+    const Floats8 better = smaller(larger((alpha - step * rest) - (step * y) * product, Floats8{}), cap);
+    const Floats8 change = better * y - alpha * y;
+    member.alpha = better[0];
     x.update(w, change, [&](size_t at) { return load<Floats8>(scratch + at); });
     sum += change;
     moved -= change * member.overlap;
   }
-  state.offset += moved;
-  state.sum = sum;
-  state.worst = worst;
-  state.squares = squares;
+  state.offset += moved[0];
+  state.sum = sum[0];
+  state.worst = worst[0];
+  state.squares = squares[0];
   return kept;
 }
 
 template <class Index>
 float dot(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w) {
-  return Entries<Index>(rows, begin, end).dot(w, [](size_t, Floats8) {});
+  return Entries<Index>(rows, begin, end).dot(w, [](size_t, Floats8) {})[0];
 }
 
 template <class Index>
@@ -104,7 +110,7 @@ float dot_without(const PackedRows& rows, uint32_t begin, uint32_t end, const fl
     const Floats8 values = load<Floats8>(x.values + k), weights = gather(w, x.features + k) - share * values;
     sum += weights * weights > floor * floor ? weights * values : 0;
   }
-  return total(sum);
+  return total(sum)[0];
 }
 
 template <class Index>
@@ -122,7 +128,7 @@ void add(const PackedRows& rows, const Member* members, int count, float factor,
   for (int k = 0; k < count; k++) {
     Entries<Index>(rows, members[k + 3 < count ? k + 3 : k]).prefetch();
     const Entries<Index> x(rows, members[k]);
-    x.update(w, factor, [&](size_t at) { return gather(w, x.features + at); });
+    x.update(w, splat(factor), [&](size_t at) { return gather(w, x.features + at); });
   }
 }
 

@@ -44,7 +44,7 @@ class Problem {
   size_t width() const { return mean_.size(); }
   size_t shared_features() const { return given_features_.size(); }
   size_t longest_row() const { return longest_row_; }
-  double mean_length() const { return mean_length_; }
+  double mean_length() const { return static_cast<double>(values_.size()) / std::max(rows(), 1); }
   double scale() const { return scale_; }
   double norm_sum() const { return norm_sum_; }
   const Aligned<float>& mean() const { return mean_; }  // Of the rows, without their folded features.
@@ -55,23 +55,23 @@ class Problem {
   PackedRows packed() const;
   SparseView folded() const { return folded_.view(); }  // By our rows and the caller's features.
 
-  // Calls visit(feature, value) for the row's entries that are not folded, padding included.
+  // Calls visit(place in its block, feature, value) for the row's entries that are not folded, padding too.
   template <class Visit>
   void for_entries(int32_t index, Visit visit) const {
-    const size_t begin = size_t{starts_[index]} * kBlock, end = size_t{starts_[index + 1]} * kBlock;
-    if (wide_.empty()) {
-      for (size_t k = begin; k < end; k++) visit(narrow_[k], values_[k]);
-    } else {
-      for (size_t k = begin; k < end; k++) visit(wide_[k], values_[k]);
-    }
+    const auto walk = [&](const auto& features) {
+      for (size_t k = size_t{starts_[index]} * kBlock; k < size_t{starts_[index + 1]} * kBlock; k += kBlock) {
+        for (int place = 0; place < kBlock; place++) visit(place, features[k + place], values_[k + place]);
+      }
+    };
+    wide_.empty() ? walk(narrow_) : walk(wide_);
   }
 
  private:
-  std::vector<int32_t> number_features(SparseView x, std::span<const int32_t> used);
-  void order_rows(SparseView x, std::span<const int32_t> used, std::span<const int32_t> numbers);
+  struct Census;
+  void order_rows(const Census& census, std::span<const float> costs);
+  std::vector<int32_t> order_features(const Census& census);
   template <class Index>
   void pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index>& features);
-  void centre();
 
   std::vector<Row> rows_;
   std::vector<int32_t> places_, given_rows_, given_features_;
@@ -83,7 +83,7 @@ class Problem {
   std::vector<CoarseRow> coarse_rows_;
   Sparse folded_;
   size_t longest_row_ = 0;
-  double scale_ = 1, norm_sum_ = 0, mean_length_ = 0;
+  double scale_ = 1, norm_sum_ = 0;
   float mean_square_ = 0, spread_ = 0;
   const Kernels* kernels_;
 };

@@ -16,11 +16,9 @@ constexpr int16_t kIdle = INT16_MAX;  // A floor that nothing exceeds.
 CoarseRow coarsen(std::span<const float> values, float square, int16_t* coarse) {
   const float length = values.size(), error = length / 2 + std::sqrt(length) + 2;
   if (error > kLargestError) return {0, kIdle - 1};  // Too long to bound, so always reported.
-  const float norm = std::min(std::floor(std::sqrt(square) * kOne) + 2, kOne - 1),
-              factor = kOne * kOne / norm;
+  const float norm = std::floor(std::sqrt(square) * kOne) + 2, factor = kOne * kOne / norm;
   for (const float value : values) {
-    const float scaled = std::min(std::max(value * factor, 1 - kOne), kOne - 1);
-    *coarse++ = static_cast<int16_t>(scaled + std::copysign(0.5f, scaled));
+    *coarse++ = static_cast<int16_t>(value * factor + std::copysign(0.5f, value));
   }
   return {static_cast<int16_t>(norm), static_cast<int16_t>(error * norm / kOne + 2)};
 }

@@ -20,7 +20,7 @@
 
 namespace gofast::svm {
 
-// Writes a row's 16-bit values. `square` is at least their squared norm, and under 1.
+// Writes a row's 16-bit values. `square` is at least their squared norm, and under 0.999.
 CoarseRow coarsen(std::span<const float> values, float square, int16_t* coarse);
 
 class Scanner {

@@ -39,10 +39,11 @@ inline void store(void* to, Vector vector) {
   __builtin_memcpy(to, &vector, sizeof vector);
 }
 
-inline float total(Floats8 v) {
-  Floats4 half = __builtin_shufflevector(v, v, 0, 1, 2, 3) + __builtin_shufflevector(v, v, 4, 5, 6, 7);
-  half += __builtin_shufflevector(half, half, 2, 3, 2, 3);
-  return half[0] + half[1];
+// The sum of the eight, in each of them.
+inline Floats8 total(Floats8 v) {
+  v += __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
+  v += __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5);
+  return v + __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6);
 }
 
 // Eight loads beat the hardware's gather.
@@ -59,17 +60,14 @@ inline Floats8 gather(const float* w, const Index* at) {
 #endif
 }
 
-// Scalar choices that must not become branches, which would be mispredicted half the time.
-#if defined(__x86_64__)
-inline float smaller(float a, float b) { return _mm_min_ss(_mm_set1_ps(a), _mm_set1_ps(b))[0]; }
-inline float larger(float a, float b) { return _mm_max_ss(_mm_set1_ps(a), _mm_set1_ps(b))[0]; }
+inline Floats8 splat(float x) { return Floats8{x, x, x, x, x, x, x, x}; }
+#if defined(__AVX2__)
+inline Floats8 smaller(Floats8 a, Floats8 b) { return _mm256_min_ps(a, b); }
+inline Floats8 larger(Floats8 a, Floats8 b) { return _mm256_max_ps(a, b); }
 #else
-inline float smaller(float a, float b) { return __builtin_fminf(a, b); }
-inline float larger(float a, float b) { return __builtin_fmaxf(a, b); }
+inline Floats8 smaller(Floats8 a, Floats8 b) { return a < b ? a : b; }
+inline Floats8 larger(Floats8 a, Floats8 b) { return a > b ? a : b; }
 #endif
-inline float unless_equal(float a, float b, float value) {
-  return (Floats4{a, a, a, a} == b ? Floats4{} : Floats4{value, value, value, value})[0];
-}
 
 // multiply(a, b) is a b / 2^15, rounded. above(a, b) has bit k set where a[k] > b[k].
 #if defined(__x86_64__)
