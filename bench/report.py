@@ -11,10 +11,11 @@ INTRODUCTION = """\
 `python -m bench --write` installs the peers, runs them beside gofast and writes this page.
 [bench/README.md](../bench/README.md) says what it needs.
 
-- **Time** is the median {clock} time, on one thread unless a row says otherwise. Each row has a process of its own.
+- **Time** is the median wall time, on one thread unless a row says otherwise. Each row has a process of its own.
 - **Spread** is the slowest run less the fastest, as a share of the median, then the number of runs.
 - **Peak** is the resident memory of the row's largest process, with its interpreter and its input.
 - **Ratio** is the row's time over the first row's. Under 1×, the first row is the slower.
+- A **target** is the ratio that gofast aims for.
 """
 
 
@@ -35,11 +36,12 @@ def _figure(value: object) -> str:
 
 
 def _cells(table: Table, row: Row, basis: Basis) -> dict[str, str]:
-    cells = {"": row.name}
+    cells, basis = {"": row.name}, table.basis or basis
+    time = "CPU time" if basis == "cpu" else "Time"
     if seconds := row.seconds(basis):
         times = getattr(row.measurement, basis)
         spread = (max(times) - min(times)) / (seconds * row.items)
-        cells[f"Time per {table.per}" if table.per else "Time"] = _duration(seconds)
+        cells[f"{time} per {table.per}" if table.per else time] = _duration(seconds)
         cells["Spread"] = f"{spread:.0%} of {len(times)}" if len(times) > 1 else "one run"
     if row.measurement.peak:
         cells["Peak"] = f"{row.measurement.peak / 1e6:,.0f} MB"
@@ -85,5 +87,4 @@ def _suite_text(result: Result, basis: Basis) -> str:
 
 
 def page(results: list[Result], basis: Basis) -> str:
-    introduction = INTRODUCTION.format(clock="wall" if basis == "wall" else "CPU")
-    return "\n".join(filter(None, [introduction, _missed(results, basis), *(_suite_text(r, basis) for r in results)]))
+    return "\n".join(filter(None, [INTRODUCTION, _missed(results, basis), *(_suite_text(r, basis) for r in results)]))

@@ -139,15 +139,14 @@ class SolverTable:
     ) -> tuple[Measurement, int]:
         codes = min(n_codes, self.total)
         assert codes == self.total or codes % (2 * CHECKED) == CHECKED
-        repeats = 5 if self.total * load(self.name).X.nnz > 1e8 else 25
-        taken = measure(solver, self.name, codes, *more, environment=environment, repeats=repeats, seconds=self.seconds)
+        taken = measure(solver, self.name, codes, *more, environment=environment, repeats=25, seconds=self.seconds)
         return taken, codes
 
     def _columns(self, taken: Measurement, codes: int) -> dict[str, Any]:
         objective = {"Objective": taken.figures["Objective"] / self._optimum} if taken.figures else {}
         return {"items": codes, "figures": objective | {"Codes": codes}}
 
-    def add_linear_peers(self, n_codes: int, target: float) -> None:
+    def add_linear_peers(self, n_codes: int, target: float | None) -> None:
         for squared in (False, True):
             for label, solver in (("LIBLINEAR", liblinear), ("PECOS flat", pecos_flat)):
                 taken, codes = self._measure(solver, n_codes, squared, environment=PEERS)

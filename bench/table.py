@@ -30,6 +30,7 @@ class Table:
     per: str | None = None  # Times are for each one of these, such as "code"; None for whole runs.
     chart: bool = True  # Whether its fastest peer gets a bar.
     rows: list[Row] = field(default_factory=list)
+    basis: Basis | None = None  # The only clock that makes sense here, whichever the report uses.
 
     def add(
         self,
@@ -52,5 +53,6 @@ class Table:
 
     def ratio(self, row: Row, basis: Basis) -> float | None:
         """How many times as fast as this row the first row is."""
+        basis = self.basis or basis
         ours, theirs = self.rows[0].seconds(basis), row.seconds(basis)
         return theirs / ours if ours and theirs and row is not self.rows[0] else None

@@ -20,6 +20,6 @@ CORNERS = [
 
 def run():
     for name, title, note, our_codes, their_codes, target in CORNERS:
-        comparison = SolverTable(name, f"Solving {title}", note, our_codes, seconds=0.4)
+        comparison = SolverTable(name, f"Solving {title}", note, our_codes, seconds=0.5)
         comparison.add_linear_peers(their_codes, target)
         yield comparison.table

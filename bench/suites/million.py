@@ -44,7 +44,7 @@ def describe(n_documents, taken):
 
 
 def run():
-    table = Table("Files to model, as the data grows", "The target is under 6,000 MB for a million.")
+    table = Table("Files to model, as the data grows", "The target is under 6,000 MB for a million.", basis="cpu")
     for n_documents in SYNTHETIC_SIZES:
         taken = train(n_documents)
         table.add(f"{n_documents:,} citations", taken, figures=describe(n_documents, taken))

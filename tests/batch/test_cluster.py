@@ -84,3 +84,18 @@ def test_a_scheduler_that_does_not_answer_is_named():
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(GofastError, match=f"no Dask scheduler answers at {address}"), connect(address):
             pass
+
+
+@pytest.mark.parametrize("address", ["nonsense://scheduler", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_refused_at_once(address):
+    with pytest.raises(GofastError, match="no Dask scheduler answers"), connect(address):
+        pass
+
+
+def test_a_worker_with_another_gofast_is_named(case, client):
+    client.run(exec, "import gofast; gofast.real, gofast.__version__ = gofast.__version__, '0.0'", {})
+    try:
+        with pytest.raises(GofastError, match=r"worker at tcp://\S+ has gofast 0\.0"):
+            solve_codes(case.X, case.positives, case.settings, client=client)
+    finally:
+        client.run(exec, "import gofast; gofast.__version__ = gofast.real", {})

@@ -28,7 +28,7 @@ class Block(NamedTuple):
 
     def parts(self) -> dict[str, Part]:
         models, held_out, converged, _ = self.solved
-        weights = {"weights": models.rows, "intercepts": models.intercepts}
+        weights: dict[str, Part] = {"weights": models.rows, "intercepts": models.intercepts}
         return weights | {"codes": self.codes, "held_out": held_out, "converged": converged}
 
     @classmethod

@@ -21,9 +21,11 @@ def connect(address: str) -> Iterator[Any]:
     """A client of the scheduler at this address."""
     try:
         from distributed import Client
+        from distributed.comm import get_address_host
     except ImportError:
         raise GofastError("training on a cluster needs Dask: install gofast with its `dask` extra") from None
     try:
+        get_address_host(address)  # The client would retry a malformed address until it timed out.
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise GofastError(f"no Dask scheduler answers at {address}: {error}") from None
@@ -31,10 +33,15 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-def _solve(job: Job, codes: Codes, positives: Rows, version: str) -> Block:
-    if version != gofast.__version__:
-        raise GofastError(f"a Dask worker has gofast {gofast.__version__}, not {version}: install one version on all")
-    return job.solve(codes, positives)
+def _ready_threads(client: Any) -> int:
+    """Wait for a worker, check that every worker has this gofast, and count their threads."""
+    client.wait_for_workers(1)
+    # A lambda travels by value, so it runs on a worker that cannot import this module.
+    for address, found in client.run(lambda: __import__("gofast").__version__, on_error="return").items():
+        if isinstance(found, str | ImportError) and found != gofast.__version__:
+            has = f"gofast {found}" if isinstance(found, str) else "no gofast"
+            raise GofastError(f"the Dask worker at {address} has {has}: install gofast {gofast.__version__} on all")
+    return max(1, sum(client.nthreads().values()))
 
 
 def run_on_cluster(
@@ -46,17 +53,16 @@ def run_on_cluster(
     waiting = np.zeros(positives.height, bool)
     waiting[codes] = True
     for _ in range(MAX_SENDINGS):
-        client.wait_for_workers(1)
-        blocks = plan(np.flatnonzero(waiting), positives, max(1, sum(client.nthreads().values())))
+        blocks = plan(np.flatnonzero(waiting), positives, _ready_threads(client))
         [sent] = client.scatter([job], broadcast=True, hash=False)
-        futures = [client.submit(_solve, sent, b, take(positives, b), gofast.__version__, pure=False) for b in blocks]
+        futures = [client.submit(Job.solve, sent, block, take(positives, block), pure=False) for block in blocks]
         try:
             for future in as_completed(futures, loop=client.loop):
-                block: Block = future.result()
+                solved: Block = future.result()
                 future.release()
-                waiting[block.codes] = False
+                waiting[solved.codes] = False
                 advance(len(codes) - int(waiting.sum()))
-                yield block
+                yield solved
         except CancelledError:
             pass  # The matrix was lost, and with it the blocks that were waiting.
         except KilledWorker as error:

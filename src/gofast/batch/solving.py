@@ -41,6 +41,8 @@ def solve_codes(
         waiting[block.codes] = False
     if waiting.any():
         codes = np.flatnonzero(waiting)
+        if client is not None and not client.nthreads():
+            progress.note("waiting for a worker to join the Dask cluster")
         with progress.step("Solving codes", len(codes)) as advance:
             run, workers = (run_locally, threads) if client is None else (run_on_cluster, client)
             with closing(run(job, positives, codes, advance, workers)) as running:

@@ -1,0 +1,36 @@
+"""Suggesting at scale (synthetic).
+
+The models are those that the `million` suite trains.
+"""
+
+from bench import Table, gofast_command, measure, measure_command
+from bench.errors import BenchError
+from bench.suites.million import model_file
+from bench.synthetic import synthetic_file
+from bench.workloads import SYNTHETIC_SIZES
+
+
+def loading(clock, path):
+    from gofast import Model
+
+    Model.load(path)
+    for _ in clock:
+        Model.load(path)
+
+
+def run():
+    if not all(model_file(size).exists() for size in SYNTHETIC_SIZES):
+        raise BenchError("run the `million` suite first")
+    note = "`Model.load`, once the file's checksums have been verified, which happens the first time that it is loaded."
+    table = Table("Loading a model", note, basis="cpu")
+    for size in SYNTHETIC_SIZES:
+        figures = {"Model, MB": round(model_file(size).stat().st_size / 1e6)}
+        table.add(f"From {size:,} citations", measure(loading, model_file(size)), figures=figures)
+    yield table
+
+    note = "`gofast suggest` on all cores, to TSV, with the million's model. The peak includes its mapped pages."
+    table = Table("Streaming suggestions", note, per="document", basis="cpu")
+    for size in SYNTHETIC_SIZES:
+        words = gofast_command("suggest", synthetic_file(size), "--model", model_file(SYNTHETIC_SIZES[-1]))
+        table.add(f"{size:,} citations", measure_command(words, repeats=1), items=size)
+    yield table
