@@ -56,8 +56,8 @@ def test_suggest_maps_onto_a_slim_file(gofast, model, tmp_path):
     assert [(row["name"], row["via"]) for row in rows] == [("organelle", "GO:0005739"), ("organelle", "GO:0005634")]
 
 
-def test_reasons_show_the_matched_phrase(gofast):
-    output = gofast("suggest", SAMPLE / "new.jsonl", "--vocabulary", TERMS, "--reasons", "--format", "jsonl")
+def test_the_ranker_shows_the_matched_phrase_unasked(gofast):
+    output = gofast("suggest", SAMPLE / "new.jsonl", "--vocabulary", TERMS, "--format", "jsonl")
     found = {s["code"]: s for s in json.loads(output.splitlines()[0])["suggestions"]}
     assert found["GO:0006915"]["matched"] == "apoptosis"
 

@@ -1,7 +1,7 @@
 """Rank codes for each document: by a trained model, or with only a vocabulary by the terms' names.
 
   gofast suggest papers.nbib --model mesh.gofast
-  gofast suggest papers.ris --vocabulary go-basic.obo --top 5 --reasons --output codes.xlsx
+  gofast suggest papers.ris --vocabulary go-basic.obo --top 5 --output codes.xlsx
 
 Each row has the document, a code, its name, rank and score, and whether it is assigned: at or over its threshold.
 A document with nothing to suggest gets a row with an empty code.
@@ -9,7 +9,7 @@ A document with nothing to suggest gets a row with an empty code.
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,7 +35,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     group.add_argument("--assigned-only", action="store_true", help="only the codes at or over their threshold")
     group.add_argument(
-        "--reasons", action="store_true", help="add the evidence: matched phrase, weightiest words, similar papers"
+        "--reasons",
+        action=BooleanOptionalAction,
+        help="add the evidence: matched phrase, weightiest words, similar papers (default: only with no model)",
     )
     group = parser.add_argument_group("hierarchy")
     either = group.add_mutually_exclusive_group()
@@ -55,6 +57,7 @@ def run(arguments: Namespace, console: Console) -> None:
 
     format = choose_format(arguments.output, arguments.format, SUGGESTION_FORMATS)
     refuse_overwriting(arguments.output, [*arguments.documents, arguments.model, arguments.vocabulary])
+    reasons = not arguments.model if arguments.reasons is None else arguments.reasons
     write_suggestions(
         _reshaped(load_scorer(arguments, console), arguments),
         load_documents(arguments, console),
@@ -62,7 +65,7 @@ def run(arguments: Namespace, console: Console) -> None:
         format,
         top=arguments.top,
         assigned_only=arguments.assigned_only,
-        explain=arguments.reasons,
+        explain=reasons and format != "trec",
         threads=arguments.threads,
         progress=console,
     )
