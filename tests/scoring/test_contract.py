@@ -8,7 +8,6 @@ import pytest
 import gofast
 from gofast import Document, InputError
 from gofast.cli.demo import SAMPLE
-from gofast.model.release import OnRelease
 from gofast.output.reshaping import Reshaped
 
 
@@ -33,12 +32,16 @@ SCORERS = {
     "svm": lambda folder: train("svm", vocabulary()),
     "svm with no vocabulary": lambda folder: train("svm", None),
     "svm from its file": lambda folder: reloaded(train("svm", vocabulary()), folder),
-    "svm on a newer release": lambda folder: OnRelease(train("svm", older_vocabulary()), vocabulary()),
+    "svm on a newer release": lambda folder: train("svm", older_vocabulary()).on_release(vocabulary()),
+    "blend": lambda folder: train("blend", vocabulary()),
+    "blend with no vocabulary": lambda folder: train("blend", None),
+    "blend from its file": lambda folder: reloaded(train("blend", vocabulary()), folder),
+    "blend on a newer release": lambda folder: train("blend", older_vocabulary()).on_release(vocabulary()),
     "ranker": lambda folder: gofast.Ranker(vocabulary()),
     "ranker from the cache": lambda folder: [gofast.Ranker.load(SAMPLE / "terms.obo") for _ in range(2)][1],
     "most specific": lambda folder: Reshaped(train("svm", vocabulary()), most_specific=True),
 }
-SAME = [("svm", "svm from its file"), ("ranker", "ranker from the cache")]
+SAME = [("blend", "blend from its file"), ("svm", "svm from its file"), ("ranker", "ranker from the cache")]
 ODD = [
     "",
     " \n",
@@ -107,7 +110,7 @@ def test_a_cut_changes_no_score_and_loses_no_assigned_code(scorer, documents):
 def test_reasons_change_no_score_and_can_be_written(scorer, documents, tmp_path):
     plain, explained = scorer.score(documents), scorer.score(documents, explain=True)
     assert (plain.columns.tolist(), plain.values.tolist()) == (explained.columns.tolist(), explained.values.tolist())
-    assert all(len(detail) == len(plain.values) for detail in explained.details.values())
+    assert explained.details and all(len(detail) == len(plain.values) for detail in explained.details.values())
     assert list(scorer.score([Document("empty")], explain=True).details) == list(explained.details)
     for name in ("s.tsv", "s.jsonl", "s.xlsx", "s.trec"):
         gofast.write_suggestions(scorer, documents, tmp_path / name, explain=True)

@@ -20,7 +20,7 @@ STEPS = {
     "Train a model": "train train.jsonl --vocabulary terms.obo --output demo.gofast",
     "Test it on abstracts that it has not seen": "evaluate test.jsonl --model demo.gofast --at 1 --at 5",
     "Suggest codes for new abstracts": "suggest new.jsonl --model demo.gofast --top 3",
-    "Or suggest with no training, from the terms' names": "suggest new.jsonl --vocabulary terms.obo --top 2 --no-reasons",
+    "Or with no training, from the terms' names": "suggest new.jsonl --vocabulary terms.obo --top 2 --no-reasons",
 }
 
 
