@@ -30,7 +30,6 @@ from gofast.svm.curves import curves_of_entries
 from gofast.svm.thresholds import MIN_POSITIVES, Average, choose_thresholds
 
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
-UNTUNED_THRESHOLD = 0.25  # For too few labels to choose one by.
 LOWEST_THRESHOLD = 0.02
 _MOST_IN_FOLD = 4000
 _UNTITLED = 7  # One document in so many loses its title, as texts that are pasted or posted do.
@@ -49,7 +48,8 @@ class Fitted(NamedTuple):
     ) -> tuple[NDArray[np.float32], dict[str, float]]:
         """Each code's threshold and each group's. `groups` names each code's group; None is one for all."""
         if len(self.known.columns) < MIN_POSITIVES:
-            return np.full(len(self.codes), UNTUNED_THRESHOLD, np.float32), {"all": UNTUNED_THRESHOLD}
+            threshold = self._expected_threshold()
+            return np.full(len(self.codes), threshold, np.float32), {"all": threshold}
         # Most of a vocabulary is never a candidate, and such codes' curves would be most of the work.
         sharing = groups or [None] * len(self.codes)
         members = {group: column for column, group in enumerate(sharing)}
@@ -60,6 +60,12 @@ class Fitted(NamedTuple):
         return thresholds.clip(LOWEST_THRESHOLD), {
             name: max(value, LOWEST_THRESHOLD) for name, value in by_group.items()
         }
+
+    def _expected_threshold(self) -> float:
+        """For too few labels to tune on: half the best micro F, as the probabilities themselves foretell it."""
+        chances = np.sort(self.held_out.values)[::-1]
+        f = 2 * np.cumsum(chances) / (np.arange(1, len(chances) + 1) + max(chances.sum(), len(self.known.columns)))
+        return max(round(float(f.max()) / 2, 2), LOWEST_THRESHOLD) if len(f) else 0.5
 
 
 def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int | None, progress: Progress) -> Fitted:

@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 
 from gofast.model.blend.network import Network, chances
 
+REGRESSION_FROM = 15  # Documents. With fewer, the fixed guess does better.
 NETWORK_FROM = 5000  # Right candidates. With fewer, logistic regression does better.
 HIDDEN_UNITS = 64
 STEPS, ROUNDS, BATCH = 2400, 16, 256
 WRONG_KEPT = 0.35  # Most candidates are plainly wrong, so the network learns as well from a share of them.
-GUESS_DOCUMENTS = 5  # The fixed guess counts as this many labelled documents.
-PENALTY = 3.0
+GUESS_DOCUMENTS = 10  # The fixed guess counts as this many labelled documents.
+PENALTY = 8.0
 
 
 def learn(signals: Mapping[str, NDArray[np.number]], right: NDArray[np.bool_], n_documents: int) -> Network:
     from threadpoolctl import threadpool_limits
 
     inputs = [name for name, values in signals.items() if name == "guess" or (values != values[:1]).any()]
-    if len(inputs) == 1:
-        return Network.linear(inputs, np.ones(1), 0)
+    if n_documents < REGRESSION_FROM or not len(right):
+        return Network.linear(["guess"], np.ones(1), 0)
     values = np.array([signals[name] for name in inputs], np.float32).T
     import sklearn.linear_model  # noqa: F401 (Loads every BLAS that the limit below must reach.)
 

@@ -126,7 +126,8 @@ class Sources:
             return signal
 
         of_best, of_ranked = np.searchsorted(pairs, best_pairs), np.searchsorted(pairs, ranked.pairs)
-        trained = self.frequencies[columns] > 0
+        frequency = self.frequencies[columns].astype(np.float32)
+        trained = frequency > 0
         rank = placed(of_best, places + 1, 2 * SVM_CANDIDATES)
         margin = placed(of_best, best.values, _UNTRAINED_MARGIN)
         others = np.flatnonzero(trained & (rank > SVM_CANDIDATES))
@@ -144,14 +145,15 @@ class Sources:
         }
         ranker = log_odds(placed(of_ranked, np.maximum(ranked.scores, _LEAST_RANKED / 2), _LEAST_RANKED / 2))
         signals = {
-            "guess": np.maximum(ranker, 5 * (margin + 0.3)),
+            # Fixed log odds, for when there is too little to learn from. An SVM of few documents is barely believed.
+            "guess": np.maximum(ranker, 8 * (margin - intercept) - 1.5 - 5 / np.maximum(frequency, 1)),
             "margin": margin,
             "lift": np.arcsinh(10 * (margin + 1)),  # Rare codes' margins differ only just above -1.
             "evidence": np.arcsinh(10 * (margin - intercept)),
             "intercept": intercept,
             "rank": np.log(rank),
             "trained": trained,
-            "frequency": np.log1p(self.frequencies[columns], dtype=np.float32) / 2,
+            "frequency": np.log1p(frequency) / 2,
             "vote": np.log(placed(voted, votes.shares[ballots[voted]], 0) + 0.005) / 2,
             "closest_voter": 4 * placed(voted, votes.closest[ballots[voted]], 0),
             "ranker": ranker,
