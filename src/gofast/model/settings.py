@@ -19,7 +19,7 @@ SELECTIONS = ("df", "chi2", "z")
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    method: str = "svm"
+    method: str = "blend"
     min_documents: int = 1
     weighting: str = "atc"
     select: str | None = None
