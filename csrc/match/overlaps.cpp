@@ -5,6 +5,22 @@
 #include <tuple>
 
 namespace gofast::match {
+namespace {
+
+// Among the mentions that stand and are loose or not, as asked, overrules those that another one covers.
+void mark_covered(std::vector<Mention>& mentions, bool loose) {
+  Mention furthest{};  // The first to reach as far as any has.
+  for (Mention& mention : mentions) {
+    if ((mention.traits & (kLoose | kOverruled)) != (loose ? +kLoose : 0)) continue;
+    if (mention.end > furthest.end) {
+      furthest = mention;
+    } else if (mention.start > furthest.start || mention.end < furthest.end || mention.cost > furthest.cost) {
+      mention.traits |= kOverruled;
+    }
+  }
+}
+
+}  // namespace
 
 void keep_cheapest(std::vector<Mention>& mentions, size_t first) {
   const auto rest = [&] { return std::ranges::subrange(mentions.begin() + first, mentions.end()); };
@@ -18,27 +34,20 @@ void keep_cheapest(std::vector<Mention>& mentions, size_t first) {
 }
 
 void mark_overruled(std::vector<Mention>& mentions) {
-  Mention furthest{};  // The first firm mention to reach as far as any has.
+  mark_covered(mentions, false);
+  if (std::ranges::none_of(mentions, [](const Mention& mention) { return mention.traits & kLoose; })) return;
+  std::vector<Mention> firm;  // None covers another, so their ends are in order too.
+  std::ranges::copy_if(mentions, std::back_inserter(firm),
+                       [](const Mention& mention) { return !(mention.traits & (kLoose | kOverruled)); });
+  auto first = firm.begin();
   for (Mention& mention : mentions) {
-    if (mention.traits & (kLoose | kOverruled)) continue;
-    if (mention.end > furthest.end) {
-      furthest = mention;
-    } else if (mention.start > furthest.start || mention.end < furthest.end || mention.cost > furthest.cost) {
-      mention.traits |= kOverruled;
+    if (!(mention.traits & kLoose)) continue;
+    while (first != firm.end() && first->end <= mention.start) first++;
+    for (auto rival = first; rival != firm.end() && rival->start < mention.end; rival++) {
+      if (rival->end - rival->start > 1 || rival->code == mention.code) mention.traits |= kOverruled;
     }
   }
-  const auto firm_phrase = [](const Mention& m) {
-    return !(m.traits & (kLoose | kOverruled)) && m.end - m.start > 1;
-  };
-  uint32_t last_end = 0, next_start = UINT32_MAX;
-  for (Mention& mention : mentions) {
-    if (firm_phrase(mention)) last_end = mention.end;
-    if ((mention.traits & kLoose) && mention.start < last_end) mention.traits |= kOverruled;
-  }
-  for (Mention& mention : std::views::reverse(mentions)) {
-    if (firm_phrase(mention)) next_start = mention.start;
-    if ((mention.traits & kLoose) && next_start < mention.end) mention.traits |= kOverruled;
-  }
+  mark_covered(mentions, true);
 }
 
 }  // namespace gofast::match

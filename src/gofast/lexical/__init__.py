@@ -3,6 +3,7 @@
 from gofast.lexical.matcher import Match, Matcher
 from gofast.lexical.ranker import Ranker
 from gofast.lexical.settings import MATCHERS, RANKERS, FusionSettings, MatchSettings, RankerSettings
+from gofast.lexical.tuning import tune
 from gofast.lexical.weighted import Signals
 
 __all__ = [
@@ -15,4 +16,5 @@ __all__ = [
     "Ranker",
     "RankerSettings",
     "Signals",
+    "tune",
 ]

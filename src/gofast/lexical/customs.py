@@ -16,7 +16,7 @@ _COMMON_GO = """
 """
 COMMON_CODES = frozenset(f"GO:{number}" for number in _COMMON_GO.split())
 
-# Words that imply one of MeSH's check tags without naming it.
+# Words that imply one of MeSH's check tags, or a common GO term, without naming it.
 _CUES = {
     "D006801": "patient, volunteer, woman, man, child, infant, adolescent, boy, girl, people, person, participant,"
     " student, physician, nurse, hospital, year old, case report, subjects",  # Humans
@@ -34,5 +34,82 @@ _CUES = {
     "D051379": "murine",  # Mice
     "D002417": "bovine, calf",  # Cattle
     "D004285": "canine",  # Dogs
+    # protein homodimerization activity
+    "GO:0042803": "homodimer, dimer, dimerization, dimerize",
+    # protein heterodimerization activity
+    "GO:0046982": "heterodimer, heterodimerization",
+    # identical protein binding
+    "GO:0042802": "homodimer, oligomer, oligomerization, self-association, tetramer, trimer, crystal structure",
+    # extracellular space
+    "GO:0005615": "secreted, secreted protein, conditioned medium",
+    # plasma membrane
+    "GO:0005886": "transmembrane protein, cell surface, surface expression, patch clamp, whole-cell",
+    # nucleus
+    "GO:0005634": "nuclear localization, nuclear translocation, nuclear protein, subcellular localization",
+    # cytoplasm
+    "GO:0005737": "cytosol, subcellular localization, nuclear translocation",
+    # Golgi apparatus
+    "GO:0005794": "Golgi",
+    # endoplasmic reticulum
+    "GO:0005783": "ER",
+    # positive regulation of transcription by RNA polymerase II
+    "GO:0045944": "transactivation, transcriptional activation, transcriptional activator, activate transcription,"
+    " promoter activity, target genes",
+    # negative regulation of transcription by RNA polymerase II
+    "GO:0000122": "transcriptional repression, transcriptional repressor, repress transcription, corepressor",
+    # DNA-binding transcription factor activity
+    "GO:0003700": "transcription factor",
+    # RNA polymerase II cis-regulatory region sequence-specific DNA binding
+    "GO:0000978": "response element, chromatin immunoprecipitation, mobility shift, binds to the promoter",
+    # ubiquitin protein ligase activity
+    "GO:0061630": "E3 ligase, ubiquitin ligase",
+    # protein ubiquitination
+    "GO:0016567": "ubiquitination, ubiquitylation",
+    # proteasome-mediated ubiquitin-dependent protein catabolic process
+    "GO:0043161": "proteasomal degradation, proteasome-dependent degradation",
+    # protein serine/threonine kinase activity
+    "GO:0004674": "phosphorylates, serine/threonine kinase",
+    # protein tyrosine kinase activity
+    "GO:0004713": "tyrosine kinase, tyrosine phosphorylation",
+    # protein autophosphorylation
+    "GO:0046777": "autophosphorylation",
+    # positive regulation of cell population proliferation
+    "GO:0008284": "proliferation, mitogenic",
+    # negative regulation of cell population proliferation
+    "GO:0008285": "growth arrest, antiproliferative, growth inhibition",
+    # positive regulation of apoptotic process
+    "GO:0043065": "proapoptotic, induces apoptosis",
+    # negative regulation of apoptotic process
+    "GO:0043066": "antiapoptotic, inhibits apoptosis",
+    # positive regulation of canonical NF-kappaB signal transduction
+    "GO:0043123": "NF-kappaB activation, activation of NF-kappaB, activates NF-kappaB",
+    # positive regulation of ERK1 and ERK2 cascade
+    "GO:0070374": "ERK activation, ERK phosphorylation, ERK1/2",
+    # defense response to virus
+    "GO:0051607": "antiviral",
+    # defense response to bacterium
+    "GO:0042742": "antibacterial, bacterial infection",
+    # DNA damage response
+    "GO:0006974": "DNA damage",
+    # response to oxidative stress
+    "GO:0006979": "oxidative stress",
+    # response to hypoxia
+    "GO:0001666": "hypoxia",
+    # cellular response to lipopolysaccharide
+    "GO:0071222": "lipopolysaccharide, LPS",
+    # ATP hydrolysis activity
+    "GO:0016887": "ATPase",
+    # cilium assembly
+    "GO:0060271": "ciliogenesis",
+    # determination of adult lifespan
+    "GO:0008340": "lifespan, life span, longevity",
+    # in utero embryonic development
+    "GO:0001701": "embryonic lethality, die in utero",
+    # axon guidance
+    "GO:0007411": "pathfinding, growth cone, axon targeting",
+    # spermatogenesis
+    "GO:0007283": "male infertility, male sterility",
+    # glucose homeostasis
+    "GO:0042593": "glucose tolerance, blood glucose",
 }
 CUES = {code: words.split(", ") for code, words in _CUES.items()}

@@ -13,12 +13,12 @@ _CLASSES = {"JJ": "A", "NN": "N", "FW": "N", "CD": "N"}
 
 
 def noun_phrases(text: str) -> set[tuple[int, int]]:
-    """The spans of the phrases. One that starts with adjectives is given with and without them."""
+    """The spans of the phrases."""
     tokens = list(_TOKEN.finditer(text))
     tagged = _tagger()([token[0] for token in tokens])
     classes = "".join(_CLASSES.get(tag[:2], "-") if word[0].isalnum() else "-" for word, tag in tagged)
     runs = [(run.start(), run.start() + run[0].rfind("N") + 1) for run in _RUN.finditer(classes) if "N" in run[0]]
-    phrases = runs + [(classes.index("N", first), end) for first, end in runs]
+    phrases = list(runs)
     for (first, middle), (second, end) in pairwise(runs):
         if [token[0].lower() for token in tokens[middle:second]] in (["of"], ["of", "the"], ["with"]):
             phrases.append((first, end))

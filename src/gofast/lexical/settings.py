@@ -82,6 +82,7 @@ class RankerSettings(msgspec.Struct, frozen=True, kw_only=True, tag="weighted", 
 
     matching: MatchSettings = MatchSettings(scopes=SCOPES, overlaps=True)
     weighting: str = "ltc.atn"  # SMART triplets for the terms and for the documents.
+    cues: bool = True  # Also match the words that imply a MeSH check tag or a common GO term: "patients" for Humans.
     weights: Weights | None = None  # None takes those that ship: for GO, for MeSH, or for any other vocabulary.
 
     def __post_init__(self) -> None:
@@ -94,7 +95,7 @@ class FusionSettings(msgspec.Struct, frozen=True, kw_only=True, tag="fusion", fo
     matching: MatchSettings = MATCHERS["paper"]
     weighting: str = "ltc.atn"
     modules: Literal["both", "matcher", "space"] = "both"
-    k: float = 1.0  # Of equation 1.
+    k: float = 1e8  # Of equation 1, where it is under a logarithm. On MeSH, no larger value gains much.
     noun_phrases: bool = True  # Equation 2. It needs gofast[phrases].
     assigned: int = 15  # The scores have no scale, so this many of each document's best codes are assigned.
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import match as native
+from gofast._core.text import tokenize
 from gofast.archive import Archive, Part, prefixed
-from gofast.features import Vectorizer, weight
-from gofast.features.weighting import inverse_document_frequency
+from gofast.features import STOP_WORDS, Vectorizer, weight
+from gofast.features.weighting import document_frequency, inverse_document_frequency
 from gofast.lexical.entries import Entries
 from gofast.product import Index, take
 from gofast.sparse import Rows
@@ -32,9 +33,14 @@ class VectorSpace:
     def of(cls, entries: Entries, lengths: NDArray[np.int32], weighting: str) -> VectorSpace:
         """`weighting` is two SMART triplets, for the terms and for the documents, such as "ltc.atn"."""
         for_terms, for_documents = weighting.split(".")
-        vectorizer = Vectorizer(for_documents)
-        counts = vectorizer.fit_counts(entries.texts)
-        sizes = np.fromiter(map(len, entries.texts), np.float64)
+        texts = list(entries.texts)
+        only_stop_words = all(word in STOP_WORDS for text in texts for word, _, _ in tokenize(text))
+        vectorizer = Vectorizer(for_documents, stop_words=None if only_stop_words else "english")
+        counts = vectorizer.fit_counts(texts)
+        if document_frequency(counts).max() == len(texts):  # A word in every entry would weigh nothing.
+            texts.append("")
+            counts = vectorizer.fit_counts(texts)
+        sizes = np.fromiter(map(len, texts), np.float64)
         weights = weight(counts, for_terms, inverse_document_frequency(counts, for_terms), sizes=sizes)
 
         stems, values = weights.columns.tobytes(), weights.values.tobytes()

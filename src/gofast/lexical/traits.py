@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.features.weighting import document_frequency
 from gofast.lexical.customs import COMMON_CODES
 from gofast.lexical.entries import CUE, INEXACT, Entries
 from gofast.lexical.space import VectorSpace, row_numbers
@@ -31,9 +32,9 @@ def traits_of(
     for name in vocabulary.hierarchies if len(vocabulary.hierarchies) <= MOST_HIERARCHIES else ():
         of_codes[f"in {name}"] = [name in term.hierarchies and 1 / len(term.hierarchies) for term in terms]
 
-    idf = space.vectorizer.idf_
+    rarity = 1 - np.log(np.maximum(document_frequency(space.vectors), 1), dtype=np.float32) / 10  # 1 in one entry.
     rarest = np.zeros(space.vectors.height, np.float32)
-    np.maximum.at(rarest, row_numbers(space.vectors), idf[space.vectors.columns] / max(idf.max(), 1e-9))
+    np.maximum.at(rarest, row_numbers(space.vectors), rarity[space.vectors.columns])
     of_entries = {
         "name": entries.sources == 0,
         "inexact": (entries.sources >= INEXACT) & (entries.sources != CUE),

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from gofast.corpus.document import Document, as_documents
 from gofast.errors import InputError
-from gofast.evaluation.metrics import Judged
 from gofast.lexical.entries import Entries, as_names
 from gofast.lexical.fitting import Examples, calibrate, fit_factors
 from gofast.lexical.fusion import Fusion
@@ -42,6 +41,8 @@ def tune(
 
     The default ranker gets new weights and a new threshold. The paper's gets the weighting and k with the best MAP@15.
     """
+    from gofast.evaluation.metrics import Judged
+
     chosen, names = ranker_settings(settings), as_names(within)
     labelled = with_codes_among(as_documents(documents), vocabulary.select(names) if names else set(vocabulary))
     if not labelled:

@@ -51,7 +51,7 @@ def prepare(
     vocabulary: Vocabulary, settings: RankerSettings, within: Sequence[str]
 ) -> tuple[Proposer, dict[str, NDArray[np.float32]]]:
     """All that does not depend on the weights: the source of candidates, and the entries' traits."""
-    entries = Entries.of(vocabulary, settings.matching, within, cues=True)
+    entries = Entries.of(vocabulary, settings.matching, within, cues=settings.cues)
     matcher = Matcher.of_entries(entries, settings.matching)
     space = VectorSpace.of(entries, matcher.lengths, settings.weighting)
     traits = traits_of(vocabulary, entries, matcher.lengths, space)
