@@ -6,41 +6,54 @@ import re
 import socket
 import subprocess
 import time
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import urlencode
 
-from bench import data
+from bench import data, gofast_command
 from bench.errors import BenchError
 
 PORT = "{port}"  # Stands for the port in a server's command.
 
 
-def load(clock, command, variables, project, requests, clients):
-    """Start the server and send it the test part's abstracts. Its CPU time is recorded, without the clients'."""
+@contextmanager
+def running(command, variables):
+    """Start a server on a free port of loopback, and yield its process and the port once it listens."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    messages = [_message(project, data.text(citation)) for citation in data.citations("test")]
     words = [str(word).replace(PORT, str(port)) for word in command]
     with subprocess.Popen(words, env=os.environ | variables) as server:
         try:
             _await_port(server, port)
-            asyncio.run(_send(port, messages[-max(clients, requests // 30) :], clients))
-            memory, cpu = _resident(server), _cpu_seconds(server)
-            for _ in clock:
-                latencies, errors = asyncio.run(_send(port, islice(cycle(messages), requests), clients))
-            clock.measurement.cpu = [_cpu_seconds(server) - cpu]
-            clock.measurement.peak = _resident(server, "VmHWM")
-            return {
-                "Requests": requests,
-                "A second": round(requests / clock.measurement.wall[0]),
-                "Median, ms": 1000 * latencies[requests // 2],
-                "p99, ms": 1000 * latencies[requests * 99 // 100],
-                "Errors": errors,
-                "Growth, MB": round((_resident(server) - memory) / 1e6),
-            }
+            yield server, port
         finally:
             server.terminate()
+
+
+def load(clock, command, variables, project, requests, clients):
+    """Start the server and send it the test part's abstracts. Its CPU time is recorded, without the clients'."""
+    messages = [_message(project, data.text(citation)) for citation in data.citations("test")]
+    with running(command, variables) as (server, port):
+        asyncio.run(_send(port, messages[-max(clients, requests // 30) :], clients))
+        memory, cpu = _resident(server), _cpu_seconds(server)
+        for _ in clock:
+            latencies, errors = asyncio.run(_send(port, islice(cycle(messages), requests), clients))
+        clock.measurement.cpu = [_cpu_seconds(server) - cpu]
+        clock.measurement.peak = _resident(server, "VmHWM")
+        return {
+            "Requests": requests,
+            "A second": round(requests / clock.measurement.wall[0]),
+            "Median, ms": 1000 * latencies[requests // 2],
+            "p99, ms": 1000 * latencies[requests * 99 // 100],
+            "Errors": errors,
+            "Growth, MB": round((_resident(server) - memory) / 1e6),
+        }
+
+
+def serving(model):
+    """The command that serves this model with one scoring thread."""
+    return gofast_command("serve", "--model", model, "--threads", 1, "--quiet", "--port", PORT)
 
 
 def _message(project, text):
