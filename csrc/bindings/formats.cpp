@@ -1,5 +1,3 @@
-#include <unordered_map>
-
 #include "bindings/convert.hpp"
 #include "formats/medline.hpp"
 #include "formats/pubmed.hpp"
@@ -7,13 +5,15 @@
 namespace gofast {
 namespace {
 
-py::tuple to_tuple(const std::vector<py::handle>& strings) {
+// Empties `strings`.
+py::tuple to_tuple(std::vector<py::object>& strings) {
   py::tuple tuple(strings.size());
-  for (size_t i = 0; i < strings.size(); i++) PyTuple_SET_ITEM(tuple.ptr(), i, strings[i].inc_ref().ptr());
+  for (size_t i = 0; i < strings.size(); i++) PyTuple_SET_ITEM(tuple.ptr(), i, strings[i].release().ptr());
+  strings.clear();
   return tuple;
 }
 
-// Gives each citation as a tuple. Codes, journals and the like recur, so each becomes a Python string once.
+// Gives each citation as a tuple. Codes, journals and the like recur, so their strings are shared.
 template <class Parser>
 class Records {
  public:
@@ -30,42 +30,42 @@ class Records {
       py::set_error(PyExc_SyntaxError, py::make_tuple(text, py::make_tuple("", error.line, 0, "")));
       throw py::error_already_set();
     }
-    if (strings_.size() > kSharedStrings) strings_.clear();
     py::list records;
     for (const auto& citation : citations) records.append(record(citation));
     return records;
   }
 
  private:
-  static constexpr size_t kSharedStrings = 100'000;
+  static constexpr size_t kSharedStrings = 1 << 16;
 
   py::tuple record(const pubmed::Citation& citation) {
-    codes_.clear();
-    major_.clear();
-    chemicals_.clear();
     for (const auto& heading : citation.headings) {
       if (human_indexed_ && (citation.automated || heading.automatic)) continue;
       codes_.push_back(shared(heading.code));
       if (heading.major) major_.push_back(codes_.back());
     }
     for (const auto& chemical : citation.chemicals) chemicals_.push_back(shared(chemical));
-    const py::handle journal = citation.journal.empty() ? Py_None : shared(citation.journal);
-    return py::make_tuple(citation.pmid, citation.version, citation.deleted, citation.retracted,
-                          citation.headings.size() - codes_.size(), py::str(citation.best_title()),
-                          py::str(citation.best_abstract()), shared(citation.date), journal, to_tuple(codes_),
-                          to_tuple(major_), to_tuple(chemicals_));
+    const py::object journal = citation.journal.empty() ? py::object(py::none()) : shared(citation.journal);
+    const size_t left_out = citation.headings.size() - codes_.size();
+    return py::make_tuple(citation.pmid, citation.version, citation.deleted, citation.retracted, left_out,
+                          py::str(citation.best_title()), py::str(citation.best_abstract()),
+                          shared(citation.date), journal, to_tuple(codes_), to_tuple(major_),
+                          to_tuple(chemicals_));
   }
 
-  py::handle shared(const std::string& text) {
-    py::object& known = strings_[text];
-    if (!known) known = py::str(text);
-    return known;
+  // Each hash has one slot, which the latest string takes.
+  py::object shared(std::string_view text) {
+    py::object& slot = strings_[std::hash<std::string_view>()(text) % kSharedStrings];
+    Py_ssize_t size = 0;
+    const char* known = slot ? PyUnicode_AsUTF8AndSize(slot.ptr(), &size) : nullptr;
+    if (!known || std::string_view(known, size) != text) slot = py::str(text.data(), text.size());
+    return slot;
   }
 
   Parser parser_;
   const bool human_indexed_;
-  std::unordered_map<std::string, py::object> strings_;
-  std::vector<py::handle> codes_, major_, chemicals_;  // Scratch space for one citation.
+  std::vector<py::object> strings_ = std::vector<py::object>(kSharedStrings);
+  std::vector<py::object> codes_, major_, chemicals_;  // Scratch space for one citation.
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ constexpr bool is_wanted(uint32_t found) {
   return false;
 }
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -54,30 +54,33 @@ Heading heading(std::string_view text) {
 
 }  // namespace
 
-std::vector<Citation> MedlineParser::feed(std::string_view lines) {
+std::vector<Citation> MedlineParser::feed(std::string_view block) {
   std::vector<Citation> citations;
-  if (lines.empty() && record_line_) {
+  if (block.empty()) {
+    read_line(std::exchange(unfinished_line_, {}), citations);
     end_field();
     // The format has no end mark, but PubMed ends every article with its source.
     if (previous_had_source_ && !has_source_ && !is_book_) {
       throw ParseError(record_line_,
                        "the last record has no SO line, unlike the one before: the file is cut off");
     }
-    end_record(citations);
+    if (record_line_) end_record(citations);
   }
-  while (!lines.empty()) {
-    const size_t length = std::min(lines.find('\n'), lines.size());
-    line_++;
-    read_line(lines.substr(0, length), citations);
-    lines.remove_prefix(std::min(length + 1, lines.size()));
+  for (size_t length; (length = block.find('\n')) != block.npos; block.remove_prefix(length + 1)) {
+    const std::string_view line = block.substr(0, length);
+    read_line(unfinished_line_.empty() ? line : unfinished_line_.append(line), citations);
+    unfinished_line_.clear();
   }
+  unfinished_line_ += block;
+  if (record_size_ + unfinished_line_.size() > record_limit_)
+    throw ParseError::too_long(record_line_, record_limit_);
   return citations;
 }
 
 void MedlineParser::read_line(std::string_view line, std::vector<Citation>& citations) {
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // Joined files keep their byte-order marks.
   record_size_ += line.size();
-  if (record_size_ > record_limit_) throw ParseError::too_long(record_line_, record_limit_);
+  line_++;
   if (line.empty() || is_blank(line[0])) {
     if (tag_) append_words(line, value_);
     return;

@@ -1,4 +1,4 @@
-// MEDLINE text, from blocks of whole lines to citations.
+// MEDLINE text, from blocks of bytes to citations.
 #pragma once
 
 #include "formats/citation.hpp"
@@ -12,7 +12,7 @@ class MedlineParser {
   explicit MedlineParser(size_t record_limit) : record_limit_(record_limit) {}
 
   // Returns the citations that have become whole. An empty block ends the input. Throws ParseError.
-  std::vector<Citation> feed(std::string_view lines);
+  std::vector<Citation> feed(std::string_view block);
 
  private:
   void read_line(std::string_view line, std::vector<Citation>& citations);
@@ -22,7 +22,7 @@ class MedlineParser {
   const size_t record_limit_;
   size_t line_ = 0, record_line_ = 0, record_size_ = 0;
   uint32_t tag_ = 0;  // Of the field being read, or 0 if it is not wanted.
-  std::string value_, other_abstract_;
+  std::string unfinished_line_, value_, other_abstract_;
   Citation citation_;
   bool has_source_ = false, previous_had_source_ = false, is_book_ = false;
 };

@@ -40,6 +40,7 @@ LAYOUTS = {
 SAVINGS = {
     "plain": str.encode,
     "windows": lambda text: text.replace("\r\n", "\n").replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": lambda text: text.replace("\r\n", "\n").replace("\n", "\r").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),

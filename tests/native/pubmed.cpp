@@ -73,7 +73,9 @@ int main() {
     expect(parse(kFile.substr(0, end), 64), "refused", "cut at", end);
   }
   const pubmed::MedlineParser medline(1 << 20);
-  expect(parse(kMedline, 1000, medline), "7|One two||1979|Liver*\n", "MEDLINE text", 0);
+  for (size_t size = 1; size <= kMedline.size(); size++) {
+    expect(parse(kMedline, size, medline), "7|One two||1979|Liver*\n", "MEDLINE text in blocks of", size);
+  }
   std::mt19937 random(1);
   for (size_t trial = 0; trial < 5000; trial++) {
     parse(damage(kMedline + kMedline, random), 1000, medline);  // The sanitizers judge this one.

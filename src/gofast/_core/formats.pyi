@@ -10,5 +10,4 @@ class PubmedParser:
 
 class MedlineParser:
     def __init__(self, record_limit: int) -> None: ...
-    def feed(self, lines: str) -> list[PubmedRecord]:
-        """An empty string ends the input. Raises SyntaxError with `lineno`."""
+    def feed(self, block: bytes) -> list[PubmedRecord]: ...

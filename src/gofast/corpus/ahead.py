@@ -29,12 +29,18 @@ def chain_ahead(streams: Iterable[Generator[T, None, None]], threads: int) -> Ge
             ahead.close()
 
 
-class _Ahead(Generic[T]):
+def stop_if_abandoned() -> None:
+    """For a stream that works long between items: end it now if it runs ahead of a reader that has gone."""
+    if getattr(threading.current_thread(), "abandoned", False):
+        raise GeneratorExit
+
+
+class _Ahead(threading.Thread, Generic[T]):
     def __init__(self, stream: Generator[T, None, None]) -> None:
+        super().__init__(target=self._fill, args=[stream], daemon=True)
         self._ready: queue.Queue[tuple[T] | BaseException | None] = queue.Queue(_DEPTH)
-        self._closed = False
-        self._thread = threading.Thread(target=self._run, args=[stream], daemon=True)
-        self._thread.start()
+        self.abandoned = False
+        self.start()
         # A reader may just stop, and a thread that is in native code when Python shuts down would abort it.
         atexit.register(self.close)
 
@@ -45,20 +51,20 @@ class _Ahead(Generic[T]):
             yield entry[0]
 
     def close(self) -> None:
-        self._closed = True
+        self.abandoned = True
         with suppress(queue.Empty):  # Make room, in case the thread is waiting for it.
             while True:
                 self._ready.get_nowait()
-        if self._thread is not threading.current_thread():  # The garbage collector can call from any thread.
-            self._thread.join()
+        if self is not threading.current_thread():  # The garbage collector can call from any thread.
+            self.join()
         atexit.unregister(self.close)
 
-    def _run(self, stream: Generator[T, None, None]) -> None:
+    def _fill(self, stream: Generator[T, None, None]) -> None:
         try:
             with closing(stream):
                 for item in stream:
                     self._ready.put((item,))
-                    if self._closed:
+                    if self.abandoned:
                         return
             self._ready.put(None)
         except BaseException as error:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from gofast.corpus.formats import pubmed
+from gofast.corpus.formats.context import Context
 from gofast.errors import InputError
 from gofast.reading import Source, xml_records
 from gofast.web import BadReply, Client
@@ -36,8 +37,7 @@ def _split(reply: bytes) -> dict[int, bytes]:
         raise BadReply("sent an error or a web page in place of citations")
     records: dict[int, bytes] = {}
     try:
-        for _ in pubmed.parse(source):
-            pass
+        list(pubmed.read(source, Context()))
         for element in xml_records(Source("reply", io.BytesIO(reply)), "PubmedArticle", "PubmedBookArticle"):
             pmid = int(element.findtext("MedlineCitation/PMID") or element.findtext("BookDocument/PMID"))
             records[pmid] = records.get(pmid, b"") + etree.tostring(element, encoding="utf-8", with_tail=False)

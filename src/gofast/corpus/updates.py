@@ -69,9 +69,7 @@ class Updates:
 def _scan(given: Input) -> Generator[Mentions, None, None]:
     mentions: Mentions = {}
     with given.open() as source:
-        for records in pubmed.parse(source, ids_only=True):
-            for record in records:
-                pmid, version, deleted = record[:3]
-                if pmid not in mentions or version >= mentions[pmid][0]:
-                    mentions[pmid] = version, deleted
+        for pmid, version, deleted in pubmed.mentions(source):
+            if pmid not in mentions or version >= mentions[pmid][0]:
+                mentions[pmid] = version, deleted
     yield mentions

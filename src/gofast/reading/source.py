@@ -3,7 +3,7 @@
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
@@ -40,7 +40,7 @@ class Source:
         self._file = file
         self._start = self._read(_HEAD_BYTES)
         self.head, encoding = webencodings.decode(self._start, "utf-8")
-        self.is_utf8 = encoding.name == "utf-8"
+        self._is_plain = encoding.name == "utf-8" and ("\n" in self.head or "\r" not in self.head)
         self.head = self.head.replace("\r\n", "\n").replace("\r", "\n")
         self.is_workbook = self._start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
@@ -88,6 +88,10 @@ class Source:
         if length:
             self.ended_in_line = True
             yield "".join([*unfinished, "\n"])
+
+    def utf8_blocks(self) -> Generator[bytes, None, None]:
+        r"""Yield the text for a native parser: unchecked UTF-8, cut anywhere, with lines ending in "\n" or "\r\n"."""
+        yield from self.blocks() if self._is_plain else map(str.encode, self.text_blocks())
 
     def lines(self) -> Iterator[str]:
         """Yield each line without its end."""

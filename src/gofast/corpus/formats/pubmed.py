@@ -1,20 +1,15 @@
 """PubMed's XML: baseline and update files, and the replies of E-utilities."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from itertools import islice
 
 from gofast import _core
-from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context, Count
+from gofast.corpus.formats.native import parse
 from gofast.corpus.pmid_set import PmidSet
-from gofast.reading import NOT_UTF8, RECORD_LIMIT, Source
-
-if TYPE_CHECKING:
-    from gofast._core.formats import PubmedRecord
+from gofast.reading import RECORD_LIMIT, Source
 
 # A record can overrule an earlier one in its own file, so this many are held back: more than a file of NLM's has.
 WINDOW = 50_000
@@ -30,7 +25,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source, context: Context) -> Iterator[Document]:
     held: Held = {}
     released = PmidSet()
-    for records in parse(source, threads=context.threads, human_indexed=context.human_indexed):
+    parser = _core.formats.PubmedParser(RECORD_LIMIT, human_indexed=context.human_indexed)
+    for records in parse(source, parser, context.threads):
         for pmid, version, deleted, retracted, removed, title, abstract, when, journal, codes, major, names in records:
             if pmid in held:
                 earlier_version, earlier = held[pmid]
@@ -59,24 +55,10 @@ def read(source: Source, context: Context) -> Iterator[Document]:
     yield from _release(held, context)
 
 
-def parse(source: Source, *, threads: int = 1, **options: bool) -> Iterator[list["PubmedRecord"]]:
-    """Yield the native parser's records, a block's worth at a time."""
-    parser = _core.formats.PubmedParser(RECORD_LIMIT, **options)
-    blocks = _utf8_blocks(source)
-    if threads > 1 and source.is_file:
-        blocks = chain_ahead([blocks], 1)  # Decompressing takes about as long as parsing.
-    try:
-        with closing(blocks):
-            yield from map(parser.feed, chain(blocks, [b""]))
-    except SyntaxError as error:
-        raise source.error(error.lineno, error.msg) from None
-    except UnicodeDecodeError as error:
-        context = error.object[max(0, error.start - 30) : error.end].decode(errors="replace")
-        raise source.error(None, f"after {context!r}, {NOT_UTF8}") from None
-
-
-def _utf8_blocks(source: Source) -> Generator[bytes, None, None]:
-    yield from source.blocks() if source.is_utf8 else map(str.encode, source.text_blocks())
+def mentions(source: Source) -> Iterator[tuple[int, int, bool]]:
+    """Yield only each record's PMID, its version, and whether it is a deletion."""
+    for records in parse(source, _core.formats.PubmedParser(RECORD_LIMIT, ids_only=True)):
+        yield from (record[:3] for record in records)
 
 
 def _release(held: Held, context: Context) -> Iterator[Document]:
