@@ -142,7 +142,7 @@ def test_what_is_not_a_list_of_texts_is_refused(name):
 
 
 def long_calls():
-    """Calls that spend a tenth of a second or so in one piece of native work."""
+    """Calls that spend nearly all their time in native work."""
     inputs, fitted = world()
     random = np.random.default_rng(0)
     X = gofast.sparse.Rows.of(random.normal(size=(3000, 120)))
@@ -158,21 +158,27 @@ def long_calls():
     }
 
 
+def share_left_to_python(work):
+    """The share of the CPU time that a busy Python thread gets while `work` runs: near a half without the GIL."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    own, total = time.thread_time(), time.process_time()
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(work)
+            while not running.done():
+                pass
+        running.result()
+    finally:
+        sys.setswitchinterval(interval)
+    return (time.thread_time() - own) / (time.process_time() - total)
+
+
 def test_other_threads_run_during_a_long_call():
+    # The best of a few tries, because a busy machine can also keep a thread waiting.
+    assert any(share_left_to_python(lambda: sum(range(4_000_000))) < 0.25 for _ in range(10))
     for name, work in long_calls().items():
-        shares = []
-        # In CPU time, and the best of a few tries, because a busy machine can also keep a thread waiting.
-        while len(shares) < 5 and min(shares, default=1) > 0.5:
-            ticks = [time.process_time()]
-            with ThreadPoolExecutor(1) as pool:
-                running = pool.submit(work)
-                while not running.done():
-                    time.sleep(0.001)
-                    ticks.append(time.process_time())
-            running.result()
-            ticks.append(time.process_time())
-            shares.append(np.diff(ticks).max() / (ticks[-1] - ticks[0]))
-        assert min(shares) <= 0.5, name
+        assert any(share_left_to_python(work) > 0.25 for _ in range(10)), name
 
 
 def test_importing_loads_nothing_else():

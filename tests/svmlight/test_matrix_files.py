@@ -147,7 +147,7 @@ def test_commands_take_matrices_and_give_the_exact_svms(run):
     Path("test").write_text(f"40 4 2\n{Path('test').read_text()}")
     expected = train_svms(X[:80], Y[:80]).decision_function(X[80:])
 
-    run("train", "train", "--first-feature", 1, "--threshold", 0, "--output", "model")
+    run("train", "train", "--first-feature", 1, "--method", "svm", "--threshold", 0, "--output", "model")
     rows = [line.split("\t") for line in run("suggest", "test", "--model", "model").stdout.splitlines()[1:]]
     assert len(rows) == 80
     for document, code, _, _, score, *_ in rows:
