@@ -12,6 +12,35 @@ std::span<T> as_mutable_span(Array<T>& array) {
   return {array.mutable_data(), static_cast<size_t>(array.size())};
 }
 
+// The fields of a gofast.features.words.Words, which has checked them. It keeps them alive.
+using WordArrays = std::tuple<Array<uint8_t>, Array<uint32_t>, Array<int32_t>>;
+
+WordView as_view(const WordArrays& words) {
+  const auto& [lines, starts, slots] = words;
+  return {{reinterpret_cast<const char*>(lines.data()), static_cast<size_t>(lines.size())},
+          as_span(starts),
+          {reinterpret_cast<const WordView::Slot*>(slots.data()), static_cast<size_t>(slots.size() / 2)}};
+}
+
+WordArrays copy_to_arrays(const WordTable& table) {
+  const auto [lines, starts, slots] = table.view();
+  return {Array<uint8_t>(lines.size(), reinterpret_cast<const uint8_t*>(lines.data())),
+          Array<uint32_t>(starts.size(), starts.data()),
+          Array<int32_t>({slots.size(), size_t{2}}, reinterpret_cast<const int32_t*>(slots.data()))};
+}
+
+template <class Count, class Features>
+RowArrays count_strings(Count count, const py::sequence& strings, const Analysis& analysis,
+                        Features&& features, int threads) {
+  const Texts texts(strings);
+  Sparse rows;
+  {
+    py::gil_scoped_release released;
+    rows = count(texts.span(), analysis, features, interruptible(threads));
+  }
+  return to_arrays(std::move(rows));
+}
+
 }  // namespace
 
 void bind_text(py::module_ module) {
@@ -28,34 +57,18 @@ void bind_text(py::module_ module) {
     return word;
   });
 
-  const auto lines = [](const WordTable& table) { return py::bytes(table.lines()); };
   py::class_<WordTable>(module, "WordTable")
       .def(py::init(&WordTable::from_lines))
-      .def("__len__", &WordTable::size)
-      .def("__getitem__",
-           [](const WordTable& table, int32_t number) {
-             if (number < 0 || number >= table.size()) throw py::index_error("no word has this number");
-             return table[number];
-           })
-      .def("lines", lines)
-      .def("__reduce__", [lines](const WordTable& table) {
-        return py::make_tuple(py::type::of<WordTable>(), py::make_tuple(lines(table)));
-      });
+      .def("arrays", &copy_to_arrays);
 
-  const auto counting = [](auto count) {
-    return [count](const py::sequence& strings, const WordTable& stop_words, bool stem, WordTable& features,
-                   int threads) {
-      const Texts texts(strings);
-      Sparse rows;
-      {
-        py::gil_scoped_release released;
-        rows = count(texts.span(), Analysis{stop_words, stem}, features, interruptible(threads));
-      }
-      return to_arrays(std::move(rows));
-    };
-  };
-  module.def("count_known", counting(&count_known));
-  module.def("count_all", counting(&count_all));
+  module.def("count_known", [](const py::sequence& strings, const WordArrays& stop_words, bool stem,
+                               const WordArrays& features, int threads) {
+    return count_strings(count_known, strings, {as_view(stop_words), stem}, as_view(features), threads);
+  });
+  module.def("count_all", [](const py::sequence& strings, const WordArrays& stop_words, bool stem,
+                             WordTable& features, int threads) {
+    return count_strings(count_all, strings, {as_view(stop_words), stem}, features, threads);
+  });
   module.def("sort_features", [](WordTable& features, const Array<bool>& keep, Array<int64_t> starts,
                                  Array<int32_t> columns, Array<float> values, int threads) {
     const auto spans = std::tuple(as_mutable_span(starts), as_mutable_span(columns), as_mutable_span(values));

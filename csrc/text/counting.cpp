@@ -142,8 +142,7 @@ std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis,
 
 }  // namespace
 
-Sparse count_known(std::span<const Text> texts, const Analysis& analysis, const WordTable& features,
-                   const Run& run) {
+Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordView features, const Run& run) {
   const auto column_of = [&](std::string_view feature) { return features.find(feature); };
   return stack(count(texts, analysis, column_of, true, run), features.size());
 }

@@ -12,13 +12,12 @@ namespace gofast::text {
 
 // From a token to the feature that it counts for.
 struct Analysis {
-  const WordTable& stop_words;  // As the tokenizer spells them, before stemming.
+  WordView stop_words;  // As the tokenizer spells them, before stemming.
   bool stem = true;
 };
 
 // One row for each text, in ascending columns, which are the numbers of `features`. Others are left out.
-Sparse count_known(std::span<const Text> texts, const Analysis& analysis, const WordTable& features,
-                   const Run& run);
+Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordView features, const Run& run);
 
 // The same, but new features are added to the table. Their numbers, and the order within a row, depend on
 // the threads' timing until the table and the rows have been through sort_features and renumber.

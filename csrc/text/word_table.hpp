@@ -3,42 +3,41 @@
 
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace gofast::text {
 
-// Open addressing over one block of text. Any number of threads may read a table that none is changing.
-class WordTable {
- public:
+// A table by open addressing, in arrays that the caller owns. Models hold these arrays, so a change to the
+// hash or the probing is a change to their format.
+struct WordView {
   static constexpr int32_t kAbsent = -1;
 
-  // The inverse of lines(). Throws std::invalid_argument if a word repeats or the last line is not ended.
-  static WordTable from_lines(std::string_view lines);
-
-  int32_t find(std::string_view word) const { return slots_[slot_of(word, hash(word))].number; }
-
-  // The word's number, which is the old size() if it is new.
-  int32_t add(std::string_view word) {
-    const uint32_t code = hash(word);
-    const size_t slot = slot_of(word, code);
-    return slots_[slot].number != kAbsent ? slots_[slot].number : insert(word, code, slot);
-  }
-
-  // Valid until the next add().
-  std::string_view operator[](int32_t number) const {
-    return {lines_.data() + starts_[number], starts_[number + 1] - starts_[number] - 1};
-  }
-  int32_t size() const { return static_cast<int32_t>(starts_.size() - 1); }
-  // The words in order, each followed by a newline.
-  const std::string& lines() const { return lines_; }
-
- private:
   struct Slot {
     uint32_t code = 0;
     int32_t number = kAbsent;
   };
+
+  std::string_view lines;            // The words in order, each followed by a newline.
+  std::span<const uint32_t> starts;  // Of each line, and then the end.
+  std::span<const Slot> slots;       // A power of two, and not all in use.
+
+  int32_t size() const { return static_cast<int32_t>(starts.size() - 1); }
+  std::string_view operator[](int32_t number) const {
+    return {lines.data() + starts[number], starts[number + 1] - starts[number] - 1};
+  }
+  int32_t find(std::string_view word) const { return slots[slot_of(word, hash(word))].number; }
+
+  // The slot that holds the word, or the empty one where it belongs.
+  size_t slot_of(std::string_view word, uint32_t code) const {
+    for (size_t at = code;; at++) {
+      at &= slots.size() - 1;
+      const Slot slot = slots[at];
+      if (slot.number == kAbsent || (slot.code == code && (*this)[slot.number] == word)) return at;
+    }
+  }
 
   template <class Integer>
   static uint64_t load(const char* bytes) {
@@ -65,21 +64,38 @@ class WordTable {
     }
     return static_cast<uint32_t>(mix(state));
   }
+};
 
-  // The slot that holds the word, or the empty one where it belongs.
-  size_t slot_of(std::string_view word, uint32_t code) const {
-    for (size_t at = code;; at++) {
-      at &= slots_.size() - 1;
-      const Slot slot = slots_[at];
-      if (slot.number == kAbsent || (slot.code == code && (*this)[slot.number] == word)) return at;
-    }
+// Owns the arrays, and grows. Any number of threads may read a table that none is changing.
+class WordTable {
+ public:
+  static constexpr int32_t kAbsent = WordView::kAbsent;
+
+  // The inverse of lines(). Throws std::invalid_argument if a word repeats or the last line is not ended.
+  static WordTable from_lines(std::string_view lines);
+
+  // The word's number, which is the old size() if it is new.
+  int32_t add(std::string_view word) {
+    const uint32_t code = WordView::hash(word);
+    const size_t slot = view().slot_of(word, code);
+    return slots_[slot].number != kAbsent ? slots_[slot].number : insert(word, code, slot);
   }
+
+  // The view and the words are valid until the next add().
+  WordView view() const { return {lines_, starts_, slots_}; }
+  std::string_view operator[](int32_t number) const { return view()[number]; }
+  int32_t find(std::string_view word) const { return view().find(word); }
+  int32_t size() const { return view().size(); }
+  const std::string& lines() const { return lines_; }
+
+ private:
+  using Slot = WordView::Slot;
 
   int32_t insert(std::string_view word, uint32_t code, size_t slot);
 
-  std::vector<Slot> slots_ = std::vector<Slot>(64);  // A power of two, at most half full.
-  std::vector<uint32_t> starts_{0};
   std::string lines_;
+  std::vector<uint32_t> starts_{0};
+  std::vector<Slot> slots_ = std::vector<Slot>(64);  // At most half full.
 };
 
 }  // namespace gofast::text

@@ -111,11 +111,27 @@ def test_pickled_and_archived_copies_give_the_same_rows(texts, tmp_path):
         assert same(copy.transform(texts), expected)
 
 
-@pytest.mark.parametrize("part", [{"features": b"a\na\n"}, {"features": b"a\n"}, {"settings": b"{}"}])
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"features/lines": b"a\n"},
+        {"features/starts": np.array([0, 99, 13], np.uint32)},
+        {"features/slots": np.zeros((64, 2), np.int32)},
+        {"features/slots": np.array([[0, -1], [0, 2]], np.int32)},
+        {"stop_words/slots": np.full((3, 2), -1, np.int32)},
+        {"idf": np.ones(1, np.float32)},
+        {"settings": b"{}"},
+    ],
+)
 def test_parts_that_do_not_fit_are_refused(part, tmp_path):
     write_archive(tmp_path / "saved", "test", 1, None, Vectorizer().fit(["liver", "kidney"]).parts() | part)
     with pytest.raises(InputError, match="damaged"):
         Vectorizer.from_archive(Archive(tmp_path / "saved", "test", 1))
+
+
+def test_words_lie_where_saved_models_have_them():
+    slots = Vectorizer(stem=False).fit(["t liver phosphorylation"]).parts()["features/slots"]
+    assert {int(number): slot for slot, number in enumerate(slots[:, 1]) if number >= 0} == {1: 1, 0: 56, 2: 57}
 
 
 def test_it_can_be_searched_over_in_a_pipeline():

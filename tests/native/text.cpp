@@ -34,7 +34,7 @@ void check_width() {
     texts.push_back({units.data(), units.size(), sizeof(Unit)});
   }
   const WordTable stop_words = WordTable::from_lines("a\nand\n");
-  const Analysis analysis{stop_words};
+  const Analysis analysis{stop_words.view()};
 
   const auto fit = [&](WordTable& features, int threads) {
     const Run run{threads, {}};
@@ -53,7 +53,8 @@ void check_width() {
   require(!rows.columns.empty(), "there are counts");
   require(same(rows, fit(shared, 4)) && alone.lines() == shared.lines(), "threads change nothing");
   const WordTable loaded = WordTable::from_lines(alone.lines());
-  require(same(rows, count_known(texts, analysis, loaded, {4, {}})), "known words count as when learnt");
+  require(same(rows, count_known(texts, analysis, loaded.view(), {4, {}})),
+          "known words count as when learnt");
 }
 
 }  // namespace

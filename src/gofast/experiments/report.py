@@ -19,7 +19,7 @@ from gofast.experiments.plots import Plot
 from gofast.output.tables import open_table
 from gofast.saving import replacing
 
-Cell = str | int | float | np.number | None
+Cell = str | int | float | np.integer | np.floating | None
 
 _LONG_TABLE = 60  # The page folds away a table with more rows than this.
 

@@ -1,6 +1,6 @@
 """Srinivasan and Qiu's three ways to choose words: by document frequency, and for each code by chi-squared or Z."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,13 +56,13 @@ class WordRanking:
         return columns[np.argsort(-scores, kind="stable")[:size]]
 
 
-def _moments(counts: Rows) -> tuple[NDArray[np.number], NDArray[np.number]]:
+def _moments(counts: Rows) -> tuple[NDArray[Any], NDArray[Any]]:
     values = counts.values.astype(np.float64)
     return np.bincount(counts.columns, values, counts.width), np.bincount(counts.columns, values**2, counts.width)
 
 
 def _mean_and_its_variance(
-    sums: NDArray[np.number], squares: NDArray[np.number], n: int
+    sums: NDArray[Any], squares: NDArray[Any], n: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     mean = sums / max(n, 1)
     return mean, (squares / max(n, 1) - mean**2) / max(n, 1)

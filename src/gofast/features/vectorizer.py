@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import text as native
-from gofast.archive import Archive, Part
+from gofast.archive import Archive, Part, prefixed
 from gofast.corpus.document import Document, as_documents, batches
 from gofast.corpus.matrix_row import require_text
 from gofast.errors import InputError
@@ -23,6 +23,7 @@ from gofast.features.weighting import (
     mean_distinct_words,
     weigh_into,
 )
+from gofast.features.words import Words
 from gofast.sparse import Rows
 from gofast.threads import thread_count
 
@@ -102,42 +103,44 @@ class Vectorizer:
     def word(self, column: int) -> str:
         """The stem that a column stands for."""
         self._check_fitted()
-        return self._features[column]
+        return self._features.word(column)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Every column's stem."""
         self._check_fitted()
-        return np.array(self._features.lines().decode().split("\n")[:-1], dtype=object)
+        return np.array(self._features.to_list(), dtype=object)
 
     def parts(self) -> dict[str, Part]:
         """What `from_archive` needs. The stop words go too, so a later list does not change a saved model."""
         self._check_fitted()
         return {
             "settings": msgspec.json.encode(self._fitted),
-            "stop_words": self._stop_words.lines(),
-            "features": self._features.lines(),
+            **prefixed("stop_words", self._stop_words._asdict()),
+            **prefixed("features", self._features._asdict()),
             "idf": self.idf_,
         }
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         """The fitted vectorizer whose `parts` the archive holds."""
-        settings, stop_words, features = (archive.array(n).tobytes() for n in ("settings", "stop_words", "features"))
-        idf = archive.array("idf")
+        stop_words, features = (Words.from_archive(archive.section(name)) for name in ("stop_words", "features"))
+        settings, idf = archive.array("settings"), archive.array("idf")
         try:
-            fitted = msgspec.json.decode(settings, type=_Fitted)
-            vectorizer = cls(
-                check_scheme(fitted.weighting),
-                stem=fitted.stem,
-                stop_words=stop_words.decode().split(),
-                min_documents=fitted.min_documents,
-            )
-            vectorizer._stop_words, vectorizer._features = native.WordTable(stop_words), native.WordTable(features)
-        except (ValueError, msgspec.DecodeError) as error:
+            fitted = msgspec.json.decode(settings.data, type=_Fitted)
+            check_scheme(fitted.weighting)
+        except (InputError, msgspec.DecodeError) as error:
             raise archive.damaged(str(error)) from None
-        if idf.dtype != np.float32 or idf.shape != (len(vectorizer._features),):
+        if idf.dtype != np.float32 or idf.shape != (features.size,):
             raise archive.damaged("its words and their weights do not agree")
-        vectorizer._fitted, vectorizer.idf_ = fitted, idf
+        vectorizer = cls(
+            fitted.weighting, stem=fitted.stem, stop_words=stop_words.to_list(), min_documents=fitted.min_documents
+        )
+        vectorizer._stop_words, vectorizer._features, vectorizer._fitted, vectorizer.idf_ = (
+            stop_words,
+            features,
+            fitted,
+            idf,
+        )
         return vectorizer
 
     def _fit(self, texts: Texts, advance: Advance) -> tuple[Rows, NDArray[np.float64]]:
@@ -153,11 +156,11 @@ class Vectorizer:
         if not keep.any():
             raise InputError(_why_no_words(counts, self.min_documents))
         native.sort_features(features, keep, *counts[:3], threads)
+        self._stop_words, self._features = stop_words, Words(*features.arrays())
         entries = counts.starts[-1]
-        counts = Rows(counts.starts, counts.columns[:entries], counts.values[:entries], len(features))
+        counts = Rows(counts.starts, counts.columns[:entries], counts.values[:entries], self._features.size)
 
         self._fitted = _Fitted(self.weighting, bool(self.stem), int(self.min_documents), mean_distinct_words(counts))
-        self._stop_words, self._features = stop_words, features
         self.idf_ = inverse_document_frequency(counts, self.weighting)
         return counts, sizes
 
@@ -167,7 +170,7 @@ class Vectorizer:
         return _count_stream(
             texts,
             lambda batch: native.count_known(batch, self._stop_words, self._fitted.stem, self._features, workers),
-            len(self._features),
+            self._features.size,
             None,
         )
 
@@ -205,13 +208,13 @@ class Vectorizer:
         return f"Vectorizer({', '.join(changed)})"
 
 
-def _stop_table(stop_words: str | Collection[str] | None) -> native.WordTable:
+def _stop_table(stop_words: str | Collection[str] | None) -> Words:
     if isinstance(stop_words, str):
         if stop_words != "english":
             raise InputError(f'stop_words must be "english", None or a list of words; got {stop_words!r}')
         stop_words = STOP_WORDS
     spelled = {word for word, _, _ in native.tokenize("" if stop_words is None else " ".join(stop_words))}
-    return native.WordTable("".join(f"{word}\n" for word in sorted(spelled)).encode())
+    return Words.of(sorted(spelled))
 
 
 def _count_stream(

@@ -76,7 +76,7 @@ LEVEL_THRESHOLD = {
 }
 
 # Tables 10 and 11: F from no ancestor to five levels of them.
-RELAXED = {
+RELAXED: dict[str, dict[str, tuple[float | None, ...]]] = {
     "codes": {
         "MF": (0.48, 0.4847, 0.488, 0.4888, 0.489, 0.488),
         "CC": (0.4009, 0.4082, 0.4113, 0.4132, 0.4136, None),

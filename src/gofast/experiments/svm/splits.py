@@ -101,7 +101,7 @@ class Fold(NamedTuple):
         curves = joined(blocks)
         codes = np.flatnonzero(scored(curves))
         curves = curves.select(codes)
-        return cls(codes, curves, 2 * curves.right / (curves.assigned + curves.known))
+        return cls(codes, curves, np.divide(2 * curves.right, curves.assigned + curves.known, dtype=float))
 
 
 def tune(folds: Sequence[Fold], marked: NDArray[np.bool_] | None = None, otherwise: float = 0) -> Tuned:

@@ -1,5 +1,6 @@
 """The paper's tables, with plots, from the hierarchies' results. Each function adds one to the report."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +21,7 @@ MEASURES = ("recall", "precision", "f1")
 SIGNIFICANCE = 0.01
 ANCESTOR_LEVELS = range(6)
 
-Row = list[Cell]
+Row = Sequence[Cell]
 
 
 class Unsupported(Exception):
@@ -170,8 +171,11 @@ class Tables:
 
     def positives(self) -> None:
         ranges = {
-            f"{low}+" if high == np.inf else f"up to {low}" if high == low + 1 else f"{low}–{high - 1}": (low, high)
-            for low, high in pairwise([*published.POSITIVES, np.inf])
+            f"{low}+" if high == sys.maxsize else f"up to {low}" if high == low + 1 else f"{low}–{high - 1}": (
+                low,
+                high,
+            )
+            for low, high in pairwise([*published.POSITIVES, sys.maxsize])
         }
 
         def rows(study: HierarchyStudy) -> Iterator[Row]:
@@ -197,8 +201,8 @@ class Tables:
             for pair, (their_r, significant) in zip(pairs, published.CORRELATIONS[study.paper], strict=True):
                 ours: Row = [None, None, None]
                 if all(np.ptp(values[name]) for name in pair):
-                    r, p = pearsonr(*(values[name] for name in pair))
-                    ours = [r, p, _yes(p < SIGNIFICANCE)]
+                    r, p = pearsonr(values[pair[0]].tolist(), values[pair[1]].tolist())
+                    ours = [r, p, _yes(bool(p < SIGNIFICANCE))]
                 yield [" and ".join(pair), *ours, their_r, _yes(significant)]
 
         self._add(
@@ -290,7 +294,7 @@ class Tables:
         def rows(study: HierarchyStudy) -> Iterator[Row]:
             levels = [None if level == NO_LEVEL else level for level in study.levels]
             names, measures = map(study.vocabulary.name, study.data.codes), map(study.by_code, MEASURES)
-            return map(list, zip(study.data.codes, names, levels, study.data.sizes, *measures, strict=True))
+            return zip(study.data.codes, names, levels, study.data.sizes, *measures, strict=True)
 
         header = "code name level positives recall precision F"
         self._add("codes", "Every code", header, rows, "With the hierarchy's threshold.")
