@@ -8,8 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from gofast import Model
+from gofast.archive import Archive
 from gofast.cli import main
+from gofast.model.model import FORMAT, KIND
 
 # Trains as the command does, in small blocks, and dies without warning as it is about to rename its Nth file.
 KILLED = """
@@ -38,9 +39,9 @@ def write_documents(path, seed=0):
 
 
 def contents(path):
-    model = Model.load(path)
-    weights = model.index.to_rows()
-    return [model.codes, *(a.tobytes() for a in (*weights[:3], model.intercepts, model.thresholds, model.frequencies))]
+    """Every array of the model's file, and its record without the date."""
+    archive = Archive(path, KIND, FORMAT)
+    return archive._map[archive._base :], archive.record | {"created": None}
 
 
 @pytest.fixture
@@ -50,7 +51,8 @@ def gofast(tmp_path, monkeypatch, capsys):
     write_documents(tmp_path / "docs.jsonl")
 
     def command(line, status=0):
-        assert main(line.split()) == status
+        quick = ["--method", "svm"] if line.startswith("train") and "--method" not in line else []
+        assert main(line.split() + quick) == status
         return capsys.readouterr().err
 
     return command
@@ -64,7 +66,7 @@ def whole(gofast):
 
 @pytest.mark.parametrize(("rename", "solved"), [(1, 0), (3, 16), (6, 40)])
 def test_the_same_command_goes_on_after_a_kill(gofast, whole, tmp_path, rename, solved):
-    line = "train docs.jsonl -o model --threads 1"
+    line = "train docs.jsonl -o model --threads 1 --method svm"
     assert subprocess.run([sys.executable, "-c", KILLED, str(rename), *line.split()]).returncode == -9
     assert not (tmp_path / "model").exists()
     said = gofast(line)
@@ -73,7 +75,7 @@ def test_the_same_command_goes_on_after_a_kill(gofast, whole, tmp_path, rename, 
     assert not (tmp_path / "model.blocks").exists()
 
 
-@pytest.mark.parametrize("options", ["", "--select df --threshold-folds 2", "--select chi2 --words 5"])
+@pytest.mark.parametrize("options", ["--method blend", "--select df --threshold-folds 2", "--select chi2 --words 5"])
 def test_merged_shards_are_the_unbroken_model(gofast, options):
     gofast(f"train docs.jsonl -o whole {options}")
     said = [gofast(f"train docs.jsonl -o model --shard {n}/3 --threads {n} {options}") for n in (3, 1, 2)]
@@ -91,7 +93,7 @@ def test_more_shards_than_codes_and_merging_by_the_models_name(gofast, whole):
 
 
 def test_shards_that_start_together_prepare_the_text_once(gofast, whole):
-    line = [sys.executable, "-m", "gofast", "train", "docs.jsonl", "--output"]
+    line = [sys.executable, "-m", "gofast", "train", "docs.jsonl", "--method", "svm", "--output"]
     jobs = [subprocess.Popen([*line, f"part{n}", "--shard", f"{n}/3"], stderr=subprocess.PIPE) for n in (1, 2, 3)]
     assert sum(b"prepared the text" in job.communicate()[1] for job in jobs) == 1
     gofast("merge part1 part2 part3 -o model")
