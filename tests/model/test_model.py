@@ -61,12 +61,23 @@ def test_codes_with_few_documents_can_be_left_out(documents):
         {"select": "df", "weighting": "ltc"},
         {"select": "chi2", "words": 5},
         {"select": "z", "words": 5},
+        {"weighting": "ntn"},
         {"bias": False, "C": 2.0, "cost_factor": 2.0},
     ],
 )
 def test_every_way_of_training_works_on_new_documents(documents, vocabulary, settings):
     report = evaluate(train(documents[:500], vocabulary, **settings), documents[500:])
     assert report.as_dict()["micro_f1"] > 0.8  # Assigning every code gives 0.46.
+
+
+@pytest.mark.parametrize("case", ["small C", "long documents"])
+def test_pruning_shrinks_with_the_weights(documents, case):
+    if case == "long documents":
+        documents = [replace(d, abstract=" ".join(f"w{d.id}x{n}y" for n in range(900))) for d in documents[:40]]
+    C = 0.001 if case == "small C" else None
+    pruned, whole = (train(documents, C=C, prune=prune).suggest(documents[:20], top=1) for prune in (None, 0))
+    assert [[s.code for s in found] for found in pruned] == [[s.code for s in found] for found in whole]
+    assert 0 < train(documents, C=C).record.settings["prune"] < 0.02
 
 
 def test_thresholds_go_by_the_chosen_groups(documents, vocabulary, model):

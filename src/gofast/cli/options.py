@@ -35,7 +35,12 @@ def add_training(parser: ArgumentParser) -> None:
     option("--threshold", f"one for each {', '.join(GROUPINGS[:-1])}; single; or a fixed score", type=_threshold)
     option("--threshold-for", "the F that thresholds maximise: over decisions, or over codes", choices=AVERAGES)
     option("--threshold-folds", "choose thresholds by K inner folds, not the quick estimate", type=int, metavar="K")
-    option("--prune", "drop weights of this size or less, after the exact solve; 0 keeps all", type=float, metavar="X")
+    option(
+        "--prune",
+        "then drop weights up to this size; 0 keeps all (default: 0.05 for abstracts)",
+        type=float,
+        metavar="X",
+    )
     option("-C", "the price of a margin error (default: 1 / mean norm^2, as SVM Light)", type=float, metavar="X")
     option("--cost-factor", "multiplies C for the positives", type=float, metavar="X")
     option("--no-bias", "fix every SVM's bias at 0", dest="bias", action="store_false")

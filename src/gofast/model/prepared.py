@@ -18,6 +18,7 @@ from gofast.features import Vectorizer
 from gofast.features.given import GivenFeatures
 from gofast.model.blend.sample import Sample
 from gofast.model.fingerprints import fingerprint
+from gofast.model.pruning import default_prune
 from gofast.model.settings import TrainingSettings
 from gofast.product import take, transpose
 from gofast.progress import Progress
@@ -99,20 +100,13 @@ def prepare(
             settings = replace(settings, method="svm")
         vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
-    if is_matrix and settings.prune == TrainingSettings.prune and not _is_like_text(X):
-        progress.note("kept all weights: the default pruning suits only sparse rows of unit length")
-        settings = replace(settings, prune=0)
+    if settings.prune is None:
+        settings = replace(settings, prune=default_prune(X, settings.C))
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
     codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
     fingerprints = np.sort(np.frombuffer(digests, "<u8"))
     return Prepared(settings, X, positives, codes, vectorizer, vocabulary, fingerprints, sample.documents())
-
-
-def _is_like_text(X: Rows) -> bool:
-    """Otherwise a small weight may belong to a large feature, or to one of very many that add up."""
-    squares = np.add.reduceat(np.square(X.values, dtype=np.float64), np.unique(X.starts)[:-1])
-    return 10 * len(X.values) < X.height * X.width and np.allclose(squares, 1, atol=0.02)
 
 
 def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress: Progress) -> tuple[list[str], Rows]:

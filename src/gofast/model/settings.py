@@ -29,7 +29,7 @@ class TrainingSettings:
     bias: bool = True
     tol: float = 1e-3
     max_iterations: int = 10_000
-    prune: float = 0.05
+    prune: float | None = None  # Chosen from the data, when it is prepared.
     threshold: str | float = "hierarchy"
     threshold_for: Literal["micro", "macro"] = "micro"
     threshold_folds: int | None = None
@@ -62,7 +62,7 @@ class TrainingSettings:
     def solver(self) -> SolverSettings:
         from gofast.svm import SolverSettings
 
-        return SolverSettings(self.C, self.cost_factor, self.bias, self.tol, self.max_iterations, self.prune)
+        return SolverSettings(self.C, self.cost_factor, self.bias, self.tol, self.max_iterations, self.prune or 0)
 
     def as_dict(self) -> dict[str, Any]:
         """With numpy's numbers as Python's, ready for JSON."""
