@@ -82,7 +82,7 @@ class Scorer(ABC):
         """For each text or document, its best `top` codes; by default the best ten and every other assigned one."""
         found: list[list[Suggestion]] = []
         for _, scores in self.stream(texts, top, explain=explain, threads=threads):
-            details = {name: detail.tolist() for name, detail in scores.details.items()}
+            details = {name: detail.tolist() for name, detail in scores.evidence().items()}
             entries = zip(scores.columns.tolist(), scores.values.tolist(), scores.assigned.tolist(), strict=True)
             flat = [
                 Suggestion(

@@ -74,6 +74,13 @@ class Scores:
         """Each entry's place in its document's ranking, from 1."""
         return np.arange(1, len(self.columns) + 1) - np.repeat(self.starts[:-1], np.diff(self.starts))
 
+    def evidence(self) -> dict[str, NDArray[Any]]:
+        """The details as a user gets them: None, not -1, for an offset that there is not."""
+        return {
+            name: np.where(detail < 0, np.array(None), detail) if detail.dtype.kind == "i" else detail
+            for name, detail in self.details.items()
+        }
+
     def keep(self, entries: NDArray[np.bool_]) -> Scores:
         """Only the marked entries."""
         return Scores(

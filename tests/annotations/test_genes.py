@@ -166,3 +166,20 @@ def test_the_command(run, saved, gaf_row, tmp_path):
     assert "give --database" in run(*command, status=1).stderr
     run(*command, "--database", "UniProtKB", "--taxon", "human")
     assert "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\t\tF\t" in (tmp_path / "out.gaf").read_text()
+
+
+@pytest.mark.parametrize("header", ["", "gene,pmid\n"])
+@pytest.mark.parametrize("total", ["Total,2", "Grand total:,2", "2,TOTAL"])
+def test_a_row_of_totals_is_no_gene_and_a_guard_no_part_of_one(saved, header, total):
+    genes = read_links(saved(f"{header}'SEPT2,11\nTP53,12\nTOTA,13\n{total}\n"))
+    assert {name: list(gene.papers) for name, gene in genes.items()} == {
+        "SEPT2": ["11"],
+        "TP53": ["12"],
+        "TOTA": ["13"],
+    }
+
+
+def test_letter_case_counts_only_where_it_tells_genes_apart():
+    annotated = [Gene("A:1", "TP53"), Gene("A:2", "SURF1"), Gene("B:2", "Surf1")]
+    joined = with_annotations([Gene("tp53"), Gene("Surf1"), Gene("surf1")], annotated)
+    assert [gene.id for gene in joined] == ["A:1", "B:2", "surf1"]

@@ -122,7 +122,7 @@ def test_every_suggestion_has_its_evidence(go):
     nucleus, repair = details["GO:0005634"], details["GO:0006302"]
     assert (nucleus["matched"], nucleus["sentence"]) == ("Nuclei", "Nuclei swelled.")
     assert document.text[nucleus["start"] : nucleus["end"]] == "Nuclei"
-    assert (repair["matched"], repair["start"]) == ("strand; break; repair", -1)
+    assert (repair["matched"], repair["start"]) == ("strand; break; repair", None)
     for each in details.values():
         assert each["matched"] and document.text[each["sentence_start"] : each["sentence_end"]] == each["sentence"]
 

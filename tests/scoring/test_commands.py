@@ -109,3 +109,11 @@ def test_a_split_by_date_tests_on_the_later_documents(gofast, tmp_path):
 )
 def test_evaluate_refuses_options_that_do_not_go_together(gofast, words, message):
     assert message in gofast("evaluate", TEST, *words, status=1)
+
+
+def test_a_missing_offset_is_empty(gofast, tmp_path):
+    (tmp_path / "a.txt").write_text("The repair that these cells make of their broken chromosomal DNA is slow.")
+    words = "suggest", tmp_path / "a.txt", "--vocabulary", TERMS, "--top", "1", "--output"
+    gofast(*words, tmp_path / "a.jsonl")
+    [found] = json.loads((tmp_path / "a.jsonl").read_text())["suggestions"]
+    assert (found["matched"], found["start"], found["end"], found["sentence_start"]) == ("repair; DNA", None, None, 0)

@@ -56,10 +56,10 @@ def test_no_cell_starts_a_formula(tmp_path, name):
     assert not any(cell.strip().startswith(tuple("=+-@")) for (cell,) in found)
 
 
-def test_csv_guards_gene_symbols_and_tsv_keeps_them_for_scripts(tmp_path):
+@pytest.mark.parametrize("name", ["t.tsv", "t.csv"])
+def test_no_gene_symbol_becomes_a_date(tmp_path, name):
     rows = [[text] for text in [*DATES, "MARCHF1", "12345"]]
-    assert cells(written(tmp_path / "t.csv", rows))[1:] == [[f"'{text}"] for text in DATES] + rows[-2:]
-    assert cells(written(tmp_path / "t.tsv", rows))[1:] == rows
+    assert cells(written(tmp_path / name, rows))[1:] == [[f"'{text}"] for text in DATES] + rows[-2:]
 
 
 @pytest.mark.parametrize("name", ["t.tsv", "t.csv"])

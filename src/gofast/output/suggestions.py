@@ -70,7 +70,7 @@ def _counted(
 
 def _columns(scores: Scores, names: Sequence[str]) -> list[Column]:
     codes, named = Repeated.of(scores.codes, scores.columns), Repeated.of(names, scores.columns)
-    return [codes, named, scores.ranks, scores.values, scores.assigned, *scores.details.values()]
+    return [codes, named, scores.ranks, scores.values, scores.assigned, *scores.evidence().values()]
 
 
 def _records(ids: Sequence[str], scores: Scores, names: Sequence[str]) -> list[dict[str, object]]:

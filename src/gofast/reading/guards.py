@@ -7,12 +7,16 @@ _MONTH = (
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 # Genes such as SEPT2 would become dates, and clones such as 2310009E13 numbers.
-CONVERTED = rf"(?i:{_MONTH}[-/ ]?\d{{1,4}}|\d{{1,2}}[-/ ]?{_MONTH}|\d+e\d+)$"
-FORMULA = r" *[=+\-@']"  # An apostrophe is guarded as well, so that the guard can be undone.
+_CONVERTED = rf"(?i:{_MONTH}[-/ ]?\d{{1,4}}|\d{{1,2}}[-/ ]?{_MONTH}|\d+e\d+)$"
+_FORMULA = r" *[=+\-@']"  # An apostrophe is guarded as well, so that the guard can be undone.
 
-_GUARD = re.compile(f"'(?={FORMULA}|{CONVERTED})")
+_AT_RISK = re.compile(f"{_FORMULA}|{_CONVERTED}")
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _AT_RISK.match(text) else text
 
 
 def unguarded(cell: str) -> str:
     """The text of a cell that gofast's writers may have guarded."""
-    return cell[1:] if _GUARD.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and _AT_RISK.match(cell, 1) else cell

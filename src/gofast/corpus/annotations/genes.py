@@ -35,15 +35,20 @@ def gene_of(row: Annotation, genes: dict[str, Gene]) -> Gene:
 def with_annotations(linked: Iterable[Gene], annotated: Iterable[Gene]) -> list[Gene]:
     """Give each linked gene what is known of the annotated one with its id, bare accession or symbol.
 
-    A name that several annotated genes share, as a symbol does across species, finds none.
+    A name that several annotated genes share, as a symbol does across species, finds none. Letter case counts only
+    where it tells annotated genes apart.
     """
     by_name: dict[str, list[Gene]] = {}
+    by_folded_name: dict[str, list[Gene]] = {}
     for gene in annotated:
-        for name in {gene.id, gene.id.partition(":")[2], gene.symbol} - {""}:
+        names = {gene.id, gene.id.partition(":")[2], gene.symbol} - {""}
+        for name in names:
             by_name.setdefault(name, []).append(gene)
+        for name in {name.casefold() for name in names}:
+            by_folded_name.setdefault(name, []).append(gene)
     joined: dict[str, Gene] = {}
     for gene in linked:
-        candidates = by_name.get(gene.id) or by_name.get(gene.symbol, [])
+        candidates = by_name.get(gene.id) or by_name.get(gene.symbol) or by_folded_name.get(gene.id.casefold(), [])
         found = [other for other in candidates if not gene.taxon or other.taxon in ("", gene.taxon)]
         known = replace(found[0], taxon=found[0].taxon or gene.taxon) if len(found) == 1 else gene
         joined.setdefault(known.id, replace(known, papers={})).papers.update(gene.papers)

@@ -9,9 +9,11 @@ from gofast.corpus.annotations.genes import Gene, gene_of
 from gofast.corpus.annotations.species import taxa_of, taxon_in
 from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, documents_in
 from gofast.reading import PathName, Source, as_pmid, find_table, list_files, open_source, table_rows
+from gofast.reading.guards import unguarded
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}-\d\d?|\d{{4}}-\d\d-\d\d(?: .*)?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.*", re.IGNORECASE)  # Its count would pass for a PMID.
 
 
 def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()) -> dict[str, Gene]:
@@ -23,6 +25,8 @@ def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()
             bad = BadRows(source)
             n_rows = line = 0
             for line, row in _rows(source):
+                if _TOTAL.fullmatch(row.gene) or any(map(_TOTAL.fullmatch, row.documents)):
+                    continue
                 n_rows += 1
                 if _DATE.fullmatch(row.gene):
                     raise source.error(line, f"a spreadsheet seems to have turned a gene into the date {row.gene!r}")
@@ -44,7 +48,7 @@ def _rows(source: Source) -> Iterator[tuple[int, Annotation]]:
         return
     usual_database = "NCBIGene" if table.fields.get("taxon") == "#tax_id" else ""
     for line, (document, taxon, database, gene, symbol) in table:
-        database, gene = database or usual_database, gene or symbol
+        database, gene, symbol = database or usual_database, unguarded(gene or symbol), unguarded(symbol)
         yield line, Annotation("", documents_in(document), "", False, taxon_in(taxon), database, gene, symbol)
 
 
@@ -60,7 +64,7 @@ def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:
     for line, cells in chain(opening, rows):
         document, gene = [*cells, ""][columns[0]], [*cells, ""][1 - columns[0]]
         if started := started or _has_pmid(document):
-            yield line, Annotation("", documents_in(document), gene=gene)
+            yield line, Annotation("", documents_in(document), gene=unguarded(gene))
 
 
 def _has_pmid(cell: str) -> bool:

@@ -10,6 +10,7 @@ from gofast.corpus.annotations.eco import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
 from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows
+from gofast.reading.guards import unguarded
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 
 DOCUMENT_HEADERS = (
@@ -37,7 +38,6 @@ _COLUMNS = {
 _VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
 _VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)
 _UNDECIDED = ("", "undecided")
-_GUARD = re.compile(r"^'(?=[-=+@'])")  # What keeps a cell of gofast's own tables from being a formula.
 _UNFINISHED_ID = re.compile(r"GO:[0-9]{0,6}|D0[0-9]{3,4}")
 _EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")  # Other tables keep a sentence in a column of that name.
 
@@ -76,6 +76,7 @@ def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
             continue
         documents, negated, evidence = documents_in(document), is_negated(qualifier), evidence.upper()
         evidence = from_eco(evidence) if accepted is None and _EVIDENCE.fullmatch(evidence) else ""
+        gene, symbol = unguarded(gene), unguarded(symbol)
         for code in _codes_in(codes):
             yield Annotation(
                 code, documents, evidence, negated, taxon_in(taxon), database, gene or symbol, symbol, accepted=accepted
@@ -117,14 +118,14 @@ def documents_in(cell: str) -> tuple[str, ...]:
         return (pmid,)
     parts = [part for part in re.split(r"[|;,]", cell) if part.strip()]
     pmids = tuple(filter(None, map(as_pmid, parts)))
-    return pmids if pmids and (len(pmids) == len(parts) or "PMID:" in cell) else (clean_id(_GUARD.sub("", cell)),)
+    return pmids if pmids and (len(pmids) == len(parts) or "PMID:" in cell) else (clean_id(unguarded(cell)),)
 
 
 @lru_cache(maxsize=1 << 16)
 def _codes_in(cell: str) -> tuple[str, ...]:
     """Bars and semicolons always part codes. Commas and spaces do so only between ids: a name may hold them."""
     codes = []
-    for part in filter(None, map(str.strip, re.split(r"[|;]", _GUARD.sub("", cell)))):
+    for part in filter(None, map(str.strip, re.split(r"[|;]", unguarded(cell)))):
         words = part.replace(",", " ").split()
         codes += words if len(words) > 1 and all(map(looks_like_code, words)) else [part]
     return tuple(map(short_id, codes))

@@ -34,7 +34,7 @@ def rows(vocabulary: Vocabulary, suggestions: Sequence[Suggestion], labels: Sequ
     missed = dict.fromkeys(labels)
     shown = []
     for found in suggestions:
-        reasons = {name: value for name, value in found.details.items() if value not in ("", -1)}
+        reasons = {name: value for name, value in found.details.items() if value not in ("", None)}
         link = vocabulary.link(found.code)
         shown.append(
             Row(found.code, found.name, link, round(found.score, 3), found.assigned, found.code in missed, reasons)
