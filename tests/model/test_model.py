@@ -39,6 +39,13 @@ def test_unpruned_scores_are_those_of_train_svms(documents):
     assert np.array(found) == pytest.approx(expected, abs=1e-6)
 
 
+def test_an_excluded_code_is_not_suggested_from_its_name(documents, vocabulary, tmp_path):
+    train(documents[:200], vocabulary, method="blend", exclude=["apoptosis"]).save(tmp_path / "m.gofast")
+    loaded = Model.load(tmp_path / "m.gofast")
+    for scorer in (loaded, loaded.on_release(vocabulary)):
+        assert {s.code for found in scorer.suggest(TEXTS) for s in found} == {"T:2", "T:3", "T:4", "T:5"}
+
+
 def test_an_unlabelled_document_is_not_a_negative(documents, vocabulary, model):
     unlabelled = [Document(f"u{number}", TEXTS[0]) for number in range(200)]
     assert train([*unlabelled, *documents[:500]], vocabulary).suggest(TEXTS) == model.suggest(TEXTS)
@@ -167,6 +174,9 @@ def test_a_newer_vocabulary_maps_drops_and_adds_codes(vocabulary, model):
         ({"min_documents": 9999}, "no code has 9,999 documents"),
         ({"weighting": "xyz"}, "xyz"),
         ({"prune": -1}, "prune"),
+        ({"words": 10}, "select one of them"),
+        ({"method": "blend", "threshold_folds": 3}, "goes with the method svm"),
+        ({"exclude": "T:1"}, "a list of codes"),
     ],
 )
 def test_bad_settings_are_refused(documents, settings, message):
@@ -191,6 +201,7 @@ def test_train_refuses_in_one_line_and_writes_nothing(run, corpus, tmp_path):
         ([corpus, "--vocabulary", tmp_path / "other.tsv", *output], "outside the vocabulary"),
         ([corpus, "--output", corpus], "one of the inputs"),
         ([corpus, "--output", tmp_path], "a folder"),
+        ([corpus, "--output", "-"], "name a file"),
         ([corpus, "--output", tmp_path / "missing" / "m.gofast"], "does not exist"),
     ]:
         [line] = run("train", *words, status=1).stderr.splitlines()

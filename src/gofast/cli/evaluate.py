@@ -20,7 +20,8 @@ from gofast.cli.inputs import add_documents, add_labels, load_annotations, load_
 from gofast.cli.options import add_scorer, add_threads, add_training, load_scorer, training_settings
 from gofast.errors import InputError
 from gofast.model.settings import TrainingSettings
-from gofast.output.formats import open_output, refuse_overwriting
+from gofast.output.formats import TABLE_FORMATS, choose_format, open_output, refuse_overwriting
+from gofast.saving import check_writable
 
 if TYPE_CHECKING:
     from gofast.corpus import Document
@@ -65,11 +66,13 @@ def run(arguments: Namespace, console: Console) -> None:
     import json
 
     inputs = [*arguments.documents, *(arguments.annotations or ()), arguments.suggestions]
-    for path in (arguments.output, arguments.per_code, arguments.qrels):
+    for path in {arguments.output, arguments.per_code, arguments.qrels} - {None, "-"}:
         refuse_overwriting(path, [*inputs, arguments.model, arguments.vocabulary])
-    with open_output(arguments.output) as file:  # First, so that a mistake in its name does not cost the work.
-        report = _evaluate(arguments, console)
-        as_json = arguments.json or (arguments.output or "").lower().endswith(".json")
+        check_writable(path)
+    choose_format(arguments.per_code, None, TABLE_FORMATS)  # Now, so that a mistake in a name does not cost the work.
+    report = _evaluate(arguments, console)
+    as_json = arguments.json or (arguments.output or "").lower().endswith(".json")
+    with open_output(arguments.output) as file:
         file.write(f"{json.dumps(report.as_dict(), indent=2) if as_json else report}\n".encode())
     if arguments.per_code:
         from gofast.output.tables import open_table
@@ -100,7 +103,7 @@ def _check_choices(arguments: Namespace) -> None:
         raise InputError(f"{chosen[0]} and {chosen[1]} are different evaluations: choose one")
     if arguments.min_score is not None and not arguments.suggestions:
         raise InputError("--min-score goes with --suggestions; a model has its own thresholds")
-    if not _trains(arguments) and training_settings(arguments) != asdict(TrainingSettings()):
+    if not _trains(arguments) and training_settings(arguments) != asdict(TrainingSettings(exclude=arguments.exclude)):
         raise InputError("nothing is trained here, so the options of training would have no effect: see --folds")
     if not (chosen or arguments.vocabulary or arguments.split_date):
         raise InputError("say what to evaluate: --model, --vocabulary, --folds, --split-date or --suggestions")

@@ -41,6 +41,8 @@ def run(arguments: Namespace, console: Console) -> None:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value))
     if isinstance(value, dict):
         listed = [f"{name} {_shown(item)}" for name, item in value.items()]
         return "; ".join(
@@ -67,7 +69,12 @@ def _model(path: str) -> dict[str, Any]:
     from gofast.model import Model
 
     model = Model.load(path)
-    sizes = {"bytes": Path(path).stat().st_size, "codes": len(model.codes), "words": model.index.n_features}
+    sizes = {
+        "bytes": Path(path).stat().st_size,
+        "codes": len(model.codes),
+        "svms": model.index.n_targets,
+        "words": model.index.n_features,
+    }
     return {"model": path} | sizes | msgspec.to_builtins(model.record)
 
 

@@ -27,14 +27,19 @@ def add_training(parser: ArgumentParser) -> None:
         shown = "" if default is None or isinstance(default, bool) else f" (default: {default})"
         group.add_argument(flag, default=default, help=help + shown, **details)
 
-    option("--method", "what to train", choices=METHODS)
+    option("--method", "what to train", type=str.lower, choices=METHODS)
     option("--min-documents", "train only the codes with at least N documents", type=int, metavar="N")
     option("--weighting", "the words' SMART weighting, such as ltc", metavar="XYZ")
-    option("--select", "use only frequent words, or each code's best by chi-squared or Z", choices=SELECTIONS)
+    option(
+        "--select",
+        "use only frequent words, or each code's best by chi-squared or Z",
+        type=str.lower,
+        choices=SELECTIONS,
+    )
     option("--words", "how many words chi2 and z choose for each code", type=int, metavar="N")
     option("--threshold", f"one for each {', '.join(GROUPINGS[:-1])}; single; or a fixed score", type=_threshold)
     option("--threshold-for", "the F that thresholds maximise: over decisions, or over codes", choices=AVERAGES)
-    option("--threshold-folds", "choose thresholds by K inner folds, not the quick estimate", type=int, metavar="K")
+    option("--threshold-folds", "for svm: choose thresholds by K inner folds, not an estimate", type=int, metavar="K")
     option(
         "--prune",
         "then drop weights up to this size; 0 keeps all (default: 0.05 for abstracts)",

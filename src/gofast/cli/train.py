@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from gofast.cli.console import Console
 from gofast.cli.inputs import add_documents, add_labels, add_vocabulary, load_labelled, load_vocabulary
 from gofast.cli.options import add_threads, add_training, training_settings
+from gofast.errors import InputError
 from gofast.model.settings import TrainingSettings
 from gofast.output.formats import refuse_overwriting
 from gofast.saving import check_writable
@@ -39,6 +40,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, console: Console) -> None:
     settings = TrainingSettings(**training_settings(arguments))
+    if arguments.output == "-":
+        raise InputError("a model cannot go to standard output: name a file")
     refuse_overwriting(arguments.output, _inputs(arguments))
     check_writable(arguments.output)
     if arguments.shard is not None or arguments.prepare:

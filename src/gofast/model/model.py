@@ -76,6 +76,7 @@ class Model(Scorer):
         vocabulary: Vocabulary | None = None,
         annotations: Annotations | None = None,
         *,
+        major_only: bool = False,
         threads: int | None = None,
         progress: Progress = SILENT,
         checkpoints: str | os.PathLike[str] | None = None,
@@ -96,7 +97,9 @@ class Model(Scorer):
         from gofast.model.training import finish, solve
 
         checked = TrainingSettings(**settings)
-        stream = labelled(documents, annotations, vocabulary, progress=progress)
+        stream = labelled(
+            documents, annotations, vocabulary, major_only=major_only, exclude=checked.exclude or (), progress=progress
+        )
         prepared = prepare(stream, vocabulary, checked, threads, progress)
         batch = {"checkpoints": checkpoints, "client": client}
         solved = solve(prepared.X, prepared.positives, prepared.settings, threads, progress, **batch)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,6 +22,7 @@ SELECTIONS = ("df", "chi2", "z")
 class TrainingSettings:
     method: str = "blend"
     min_documents: int = 1
+    exclude: Sequence[str] | None = None  # Codes that are neither learned nor suggested.
     weighting: str = "atc"
     select: str | None = None
     words: int = 500
@@ -56,6 +58,12 @@ class TrainingSettings:
                 f"the blend's threshold is a probability, between 0 and 1; got {self.threshold:g}: for a threshold on "
                 "margins, choose the method svm"
             )
+        if self.method == "blend" and self.threshold_folds:
+            raise InputError("threshold_folds goes with the method svm: the blend has held-out folds of its own")
+        if self.words != TrainingSettings.words and self.select not in ("chi2", "z"):
+            raise InputError("words is how many chi2 or z choose for each code: select one of them")
+        if isinstance(self.exclude, str):
+            raise InputError(f"exclude takes a list of codes, such as [{self.exclude!r}]")
         check_scheme(self.weighting)
         self.solver()
 

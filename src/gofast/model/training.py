@@ -79,6 +79,8 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
         )
     else:
         thresholds, by_group = _tuned_thresholds(prepared, solved, threads, progress)
+        if np.median(list(by_group.values())) <= LOWEST:
+            progress.note(f"most thresholds are at their floor of {LOWEST}: a larger C may assign codes better")
     record = Record(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         gofast=gofast.__version__,
@@ -90,7 +92,7 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
         settings=settings.as_dict(),
         thresholds=by_group,
     )
-    return Model(
+    model = Model(
         record=record,
         codes=codes,
         names=[vocabulary.name(code) if vocabulary else "" for code in codes],
@@ -103,6 +105,9 @@ def finish(prepared: Prepared, solved: Solved, threads: int | None, progress: Pr
         load_vocabulary=lambda: vocabulary,
         load_fingerprints=lambda: prepared.fingerprints,
     )
+    if fitted and vocabulary and settings.exclude:  # They have no SVM, but the blend would find them by name.
+        return model.only(set(codes).difference(map(vocabulary.resolve, settings.exclude)))
+    return model
 
 
 def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:

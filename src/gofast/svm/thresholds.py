@@ -14,7 +14,6 @@ Average = Literal["micro", "macro"]
 
 LOWEST = -0.9  # Thousands of negatives score about -1, so held-out scores are kept only from here up.
 MIN_POSITIVES = 100  # A group with fewer has too rough a curve to tune on.
-SHARED = "other"
 
 
 def choose_thresholds(
@@ -46,4 +45,5 @@ def choose_thresholds(
     totals[:, abs(grid - grid[best_step(totals[-1])]) > reach + 1e-9] = -np.inf
     chosen = grid[best_step(totals)]
     used = np.unique(members).tolist()
-    return chosen[members].astype(np.float32), {[*names, SHARED][number]: float(chosen[number]) for number in used}
+    names.append("other" if names else "all")
+    return chosen[members].astype(np.float32), {names[number]: float(chosen[number]) for number in used}
