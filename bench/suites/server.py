@@ -38,7 +38,11 @@ def relayed(model):
     ours = Model.load(model).suggest(list(read_documents(data.citations_file("test")))[:RELAYED], 10)
     same = sum(set(uris) == {MESH + each.code for each in own} for uris, own in zip(answer["uris"], ours, strict=True))
     table = Table("Behind Annif", "An Annif project whose `http` back end is `gofast serve`.")
-    figures = {"Abstracts": RELAYED, "With the model's own ten codes": same, "Seen as trained": answer["trained"]}
+    figures = {
+        "Abstracts": RELAYED,
+        "With the model's own ten codes": same,
+        "Seen as trained": "yes" if answer["trained"] else "no",
+    }
     table.add("The blend", figures=figures)
     return table
 

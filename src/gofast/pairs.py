@@ -29,6 +29,14 @@ def among(pairs: Pairs, sorted_pairs: Pairs) -> NDArray[np.bool_]:
     return np.append(sorted_pairs, -1)[np.searchsorted(sorted_pairs, pairs)] == pairs
 
 
+def places(pairs: Pairs, sorted_pairs: Pairs) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Which of the pairs are among the sorted ones, and where."""
+    where = np.searchsorted(sorted_pairs, pairs)
+    found = np.flatnonzero(where < len(sorted_pairs))
+    found = found[sorted_pairs[where[found]] == pairs[found]]
+    return found, where[found]
+
+
 def expand(pairs: Pairs, relatives: Callable[[int], Sequence[int]]) -> tuple[NDArray[np.int64], Pairs]:
     """Put its relatives in the place of each pair's code. Return the pair that each new one came from, and them."""
     rows, columns = unpack(pairs)

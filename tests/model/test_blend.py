@@ -65,6 +65,16 @@ def test_a_code_that_no_training_document_has_is_assigned_by_its_name(world, ble
     assert {each.code for each in found if each.assigned} == {"T:1", unseen.code}
 
 
+def test_a_journal_speaks_for_its_usual_codes_and_an_unknown_one_for_none(documents):
+    def paper(number, journal):
+        return msgspec.structs.replace(documents[number], journal=journal, codes=(journal or "",))
+
+    model = Model.train([paper(number, ("Gut", "Brain")[number % 2]) for number in range(200)])
+    gut, brain, other, none = (model.suggest([paper(300, name)])[0] for name in ("Gut", "Brain", "Blood", None))
+    assert (gut[0].code, brain[0].code) == ("Gut", "Brain") and min(gut[0].score, brain[0].score) > 0.8
+    assert other == none and none[0].score < 0.75
+
+
 def test_random_labels_give_no_confidence(documents, vocabulary):
     """A source that had seen its held-out documents' labels would look perfect here."""
     draw = random.Random(2)

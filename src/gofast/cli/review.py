@@ -1,6 +1,6 @@
 """Write one self-contained page for accepting or rejecting the suggestions for a batch of documents.
 
-    gofast review new.nbib --model go.model --output batch.html
+  gofast review new.nbib --model go.gofast --output batch.html
 
 The page exports its decisions as a table, which `gofast train --annotations` merges with the earlier labels.
 """
@@ -11,7 +11,8 @@ import sys
 from gofast.cli import inputs, options
 from gofast.cli.console import Console
 from gofast.errors import InputError
-from gofast.output.review import write_review
+from gofast.output.formats import refuse_overwriting
+from gofast.saving import check_writable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,11 +27,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, console: Console) -> None:
+    from gofast.output.review import write_review
+
     if arguments.output is None and sys.stdout.isatty():
         raise InputError("name the page to write, such as --output review.html")
+    sources = [*arguments.documents, *(arguments.annotations or ()), arguments.model, arguments.vocabulary]
+    refuse_overwriting(arguments.output, sources)
+    if arguments.output:
+        check_writable(arguments.output)
     scorer = options.load_scorer(arguments, console)
     documents = inputs.load_labelled(arguments, console, scorer.vocabulary, keep_unlabelled=True)
     count = write_review(
         arguments.output, documents, scorer, arguments.top, threads=arguments.threads, progress=console
     )
-    console.note(f"Wrote a page of {count:,} documents: open it in a browser")
+    console.note(f"wrote a page of {count:,} documents: open it in a browser")

@@ -1,6 +1,6 @@
 """Answer suggestions over HTTP, by the REST routes of Annif, with a page to paste an abstract into.
 
-gofast serve --model go.model
+gofast serve --model go.gofast
 curl --data-urlencode text@abstract.txt http://127.0.0.1:5000/v1/projects/gofast/suggest
 """
 

@@ -12,7 +12,7 @@ from gofast.progress import SILENT, Progress
 from gofast.saving import replacing
 from gofast.scorer import Scorer
 
-MAX_DOCUMENTS = 20_000  # About 100 MB, which a browser still opens.
+MAX_DOCUMENTS = 20_000  # About 140 MB, which a browser still opens.
 
 
 def write_review(
@@ -31,6 +31,10 @@ def write_review(
     batch = list(_distinct(as_documents(documents)))
     if not batch:
         raise InputError("there are no documents to review")
+    if seen := scorer.trained_on(batch).sum():
+        progress.note(
+            f"the model was trained on {seen:,} of these documents, so it will mostly agree with their labels"
+        )
     # The browser keeps decisions under this name, so they outlive the page being made again with another model.
     identity = hashlib.sha256(pages.embedded([(document.id, document.text) for document in batch])).hexdigest()[:16]
     shown: list[dict[str, object]] = []

@@ -33,5 +33,5 @@ def serve(
         name = f"[{address}]" if ":" in address else address
         if names or ipaddress.ip_address(address).is_loopback:
             app = TrustedHostMiddleware(app, [name, host, "localhost", *names], www_redirect=False)
-        progress.note(f"Serving on http://{name}:{port}/ (Ctrl-C stops)")
+        progress.note(f"serving on http://{name}:{port}/ (Ctrl-C stops)")
         uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none")).run([listener])

@@ -40,7 +40,7 @@ def describe(operations: Sequence[Operation]) -> dict[str, Any]:
         if operation.query:
             fields = msgspec.json.schema(operation.query)["$defs"][operation.query.__name__]["properties"]
             parameters += [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
-        described = {
+        described: dict[str, Any] = {
             "operationId": operation.handler.__name__,
             "summary": getdoc(operation.handler),
             "parameters": parameters,

@@ -91,8 +91,8 @@ class Blend:
         if self.wanted is not None:
             order = order[self.wanted[columns[order]]]
         starts = np.searchsorted(rows[order], np.arange(len(documents) + 1))
-        columns, values = columns[order].astype(np.int32), values[order]
-        scores = Scores(codes, starts, columns, values, values >= thresholds[columns])
+        columns, values = columns[order], values[order]
+        scores = Scores(codes, starts, columns.astype(np.int32), values, values >= thresholds[columns])
         return scores.keep(scores.assigned | (scores.ranks <= top))
 
     def reasons(

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from gofast.corpus.document import Document
 from gofast.lexical import Ranker
 from gofast.model.blend.blend import Blend
+from gofast.model.blend.journals import Journals
 from gofast.model.blend.learning import learn
 from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sources
 from gofast.model.prepared import Prepared
@@ -32,7 +33,7 @@ from gofast.svm.thresholds import MIN_POSITIVES, Average, choose_thresholds
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
 LOWEST_THRESHOLD = 0.02
 _MOST_IN_FOLD = 4000
-_UNTITLED = 7  # One document in so many loses its title, as texts that are pasted or posted do.
+_UNTITLED = 7  # One document in so many loses its title and journal, as texts that are pasted or posted do.
 
 Solve = Callable[[Rows, Rows], LinearModels]
 
@@ -134,7 +135,7 @@ class _Examples:
     @classmethod
     def of(cls, prepared: Prepared, codes: list[str], lexicon: Lexicon, threads: int | None) -> "_Examples":
         documents = [
-            each if number % _UNTITLED else msgspec.structs.replace(each, title="", abstract=each.text)
+            each if number % _UNTITLED else msgspec.structs.replace(each, title="", abstract=each.text, journal=None)
             for number, each in enumerate(prepared.sample, 1)
         ]
         numbers = {code: number for number, code in enumerate(codes)}
@@ -148,12 +149,13 @@ class _Examples:
     def sources(
         self, chosen: NDArray[np.bool_], index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
     ) -> Sources:
-        """These SVMs, with the neighbours and records of the chosen documents."""
+        """These SVMs, with the neighbours, journals and records of the chosen documents."""
         rows = np.flatnonzero(chosen)
         labels = take(self.labels, rows)
-        neighbours = Neighbours.of(take(self.X, rows), labels, [self.documents[row].id for row in rows])
-        records = Records.of(self.ranked.of_rows(chosen).mentioned, labels, self.hierarchies)
-        return Sources(index, intercepts, frequencies, neighbours, records)
+        documents = [self.documents[row] for row in rows]
+        neighbours = Neighbours.of(take(self.X, rows), labels, [document.id for document in documents])
+        records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
+        return Sources(index, intercepts, frequencies, neighbours, Journals.of(documents, labels), records)
 
     def rehearse(
         self, fold: NDArray[np.bool_], n_svms: int, min_documents: int, solve: Solve, threads: int | None

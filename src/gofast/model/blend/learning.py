@@ -11,7 +11,7 @@ from gofast.model.blend.network import Network, chances
 REGRESSION_FROM = 15  # Documents. With fewer, the fixed guess does better.
 NETWORK_FROM = 5000  # Right candidates. With fewer, logistic regression does better.
 HIDDEN_UNITS = 64
-STEPS, ROUNDS, BATCH = 2400, 16, 256
+STEPS, ROUNDS, BATCH = 1920, 16, 256
 WRONG_KEPT = 0.35  # Most candidates are plainly wrong, so the network learns as well from a share of them.
 GUESS_DOCUMENTS = 10  # The fixed guess counts as this many labelled documents.
 PENALTY = 8.0

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document
+from gofast.corpus.document import Document, batches
 from gofast.lexical import Ranker, Signals
+from gofast.model.blend.journals import Journals
 from gofast.neighbours import Neighbours
-from gofast.pairs import Pairs, among, distinct, pack, unpack
+from gofast.pairs import Pairs, among, distinct, pack, places, unpack
 from gofast.product import Index
 from gofast.sparse import Rows
 
@@ -36,15 +37,19 @@ class Ranked(NamedTuple):
     values: NDArray[np.float32]  # Signals.NAMES x pairs.
     scores: NDArray[np.float32]
 
-    @property
-    def mentioned(self) -> Pairs:
-        return self.pairs[self.values[Signals.NAMES.index("matched")] > 0]
+    def mentioned(self, chosen: NDArray[np.bool_]) -> Pairs:
+        """The codes that the chosen documents mention."""
+        return _renumbered(self.pairs[self.values[Signals.NAMES.index("matched")] > 0], chosen)
 
     def of_rows(self, chosen: NDArray[np.bool_]) -> Ranked:
-        """Those of the chosen documents, which are numbered anew."""
-        rows, columns = unpack(self.pairs)
-        kept = chosen[rows]
-        return Ranked(pack(np.cumsum(chosen)[rows[kept]] - 1, columns[kept]), self.values[:, kept], self.scores[kept])
+        kept = chosen[unpack(self.pairs)[0]]
+        return Ranked(_renumbered(self.pairs, chosen), self.values[:, kept], self.scores[kept])
+
+
+def _renumbered(pairs: Pairs, chosen: NDArray[np.bool_]) -> Pairs:
+    """The pairs of the chosen rows, as if there were no other rows."""
+    rows, columns = unpack(pairs)
+    return pack(np.cumsum(chosen)[rows] - 1, columns)[chosen[rows]]
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,16 @@ class Lexicon:
     columns: NDArray[np.int32]
 
     def rank(self, documents: Sequence[Document], threads: int | None) -> Ranked:
-        if self.ranker is None:
-            return Ranked(np.zeros(0, np.int64), np.zeros((len(Signals.NAMES), 0), np.float32), np.zeros(0, np.float32))
-        found = self.ranker.signals(documents, threads)
-        pairs = pack(found.rows, self.columns[found.columns])
+        parts = [Ranked(np.zeros(0, np.int64), np.zeros((len(Signals.NAMES), 0), np.float32), np.zeros(0, np.float32))]
+        if self.ranker:
+            first = 0
+            for batch in batches(documents):
+                parts.append(self._proposed(self.ranker.signals(batch, threads), first))
+                first += len(batch)
+        return Ranked(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+
+    def _proposed(self, found: Signals, first_row: int) -> Ranked:
+        pairs = pack(found.rows + first_row, self.columns[found.columns])
         kept = np.flatnonzero((found.scores >= _LEAST_RANKED) | (found.values[Signals.NAMES.index("matched")] > 0))
         kept = kept[np.argsort(pairs[kept])]
         return Ranked(pairs[kept], found.values[:, kept], found.scores[kept])
@@ -96,6 +107,7 @@ class Sources:
     intercepts: NDArray[np.float32]
     frequencies: NDArray[np.int64]  # The documents that each code's SVM had; 0 for a code that has none.
     neighbours: Neighbours
+    journals: Journals
     records: Records
 
     @classmethod
@@ -103,11 +115,16 @@ class Sources:
         cls, archive: Archive, index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
     ) -> Sources:
         neighbours = Neighbours.from_archive(archive.section("neighbours"))
-        return cls(index, intercepts, frequencies, neighbours, Records(*map(archive.array, Records._fields)))
+        journals = Journals.from_archive(archive.section("journals"))
+        return cls(index, intercepts, frequencies, neighbours, journals, Records(*map(archive.array, Records._fields)))
 
     def parts(self) -> dict[str, Part]:
         """Without the SVMs, which the model keeps."""
-        return {**prefixed("neighbours", self.neighbours.parts()), **self.records._asdict()}
+        return {
+            **prefixed("neighbours", self.neighbours.parts()),
+            **prefixed("journals", self.journals.parts()),
+            **self.records._asdict(),
+        }
 
     def candidates(
         self, documents: Sequence[Document], X: Rows, ranked: Ranked, threads: int | None, also: Rows | None = None
@@ -115,7 +132,7 @@ class Sources:
         """Every code that a source proposes, and those in `also`, which do not change the others' signals."""
         best = self.index.top_k(X, SVM_CANDIDATES, intercepts=self.intercepts, threads=threads)
         best_rows, votes = best.entry_rows, self.neighbours.votes(X, threads)
-        best_pairs, places = pack(best_rows, best.columns), np.arange(len(best_rows)) - best.starts[best_rows]
+        best_pairs, ranks = pack(best_rows, best.columns), np.arange(1, len(best_rows) + 1) - best.starts[best_rows]
         proposed = [best_pairs, votes.pairs[votes.shares >= _LEAST_VOTE], ranked.pairs]
         pairs = distinct(np.concatenate(proposed + ([] if also is None else [pack(also.entry_rows, also.columns)])))
         rows, columns = unpack(pairs)
@@ -128,15 +145,14 @@ class Sources:
         of_best, of_ranked = np.searchsorted(pairs, best_pairs), np.searchsorted(pairs, ranked.pairs)
         frequency = self.frequencies[columns].astype(np.float32)
         trained = frequency > 0
-        rank = placed(of_best, places + 1, 2 * SVM_CANDIDATES)
+        rank = placed(of_best, ranks, 2 * SVM_CANDIDATES)
         margin = placed(of_best, best.values, _UNTRAINED_MARGIN)
         others = np.flatnonzero(trained & (rank > SVM_CANDIDATES))
         margin[others] = self.index.pairs(X, rows[others], columns[others], intercepts=self.intercepts, threads=threads)
         intercept = placed(np.flatnonzero(trained), self.intercepts[columns[trained]], _UNTRAINED_MARGIN)
-        leaders = np.bincount(best_rows, (best.values + 1) * (places < 10), X.height) / 10
+        leaders = np.bincount(best_rows, (best.values + 1) * (ranks <= 10), X.height) / 10
 
-        ballots = np.searchsorted(votes.pairs, pairs)
-        voted = np.flatnonzero(np.append(votes.pairs, -1)[ballots] == pairs)
+        voted, ballots = places(pairs, votes.pairs)
         closest = np.zeros(X.height, np.float32)
         np.maximum.at(closest, votes.pairs >> 32, votes.closest)
 
@@ -154,13 +170,14 @@ class Sources:
             "rank": np.log(rank),
             "trained": trained,
             "frequency": np.log1p(frequency) / 2,
-            "vote": np.log(placed(voted, votes.shares[ballots[voted]], 0) + 0.005) / 2,
-            "closest_voter": 4 * placed(voted, votes.closest[ballots[voted]], 0),
+            "vote": np.log(placed(voted, votes.shares[ballots], 0) + 0.005) / 2,
+            "closest_voter": 4 * placed(voted, votes.closest[ballots], 0),
             "ranker": ranker,
             **lexical,
             "past_mentions": lexical["matched"] * self.records.mentions[columns] / 2,
             "past_precision": lexical["matched"] * self.records.precision[columns],
             "past_recall": self.records.recall[columns],
+            **self.journals.signals(documents, pairs),
             # Of the document as a whole.
             "leaders": leaders[rows],
             "closest": closest[rows],

@@ -60,7 +60,7 @@ function drawTally() {
   }
   Object.assign(byId("progress"), { max: papers.length, value: totals.papers });
   byId("tally").textContent =
-    `${totals.papers} of ${count(papers.length, "document")} · ${totals.accepted} accepted · ${totals.rejected} rejected`;
+    `${totals.papers.toLocaleString("en")} of ${count(papers.length, "document")} · ${totals.accepted} accepted · ${totals.rejected} rejected`;
 }
 
 const statusOf = (row) => (!row.labelled ? "new" : "score" in row ? "agreed" : "missed");
@@ -93,7 +93,7 @@ function visit(index) {
   paper.item.ariaCurrent = "true";
   paper.item.scrollIntoView({ block: "nearest" });
   const address = pubmed(paper.id);
-  const facts = [paper.journal, paper.year, `${current + 1} of ${papers.length}`].filter(Boolean);
+  const facts = [paper.journal, paper.year, `${(current + 1).toLocaleString("en")} of ${papers.length.toLocaleString("en")}`].filter(Boolean);
   byId("source").replaceChildren(link(address, address ? `PMID ${paper.id}` : paper.id), ` · ${facts.join(" · ")}`);
   const total = (status) => `${paper.rows.filter((row) => statusOf(row) === status).length} ${status}`;
   byId("summary").textContent = paper.rows.length

@@ -33,7 +33,8 @@ function evidence(text, rows, chosen) {
   });
   const reasons = rows[chosen]?.reasons ?? {};
   if (reasons.sentence_end) spans.push({ start: reasons.sentence_start, end: reasons.sentence_end, kind: "sentence" });
-  const words = new Set(listed(reasons.words?.toLowerCase()));
+  const shared = reasons.end ? "" : reasons.matched;
+  const words = new Set(`${reasons.words ?? ""} ${shared ?? ""}`.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu));
   let start = 0;
   text.split(/([\p{L}\p{M}\p{N}]+)/u).forEach((piece) => {
     const end = start + [...piece].length;
@@ -68,10 +69,10 @@ function drawText({ title = "", abstract = "", rows }, chosen, choose) {
   document.querySelector("mark.chosen")?.scrollIntoView({ block: "nearest" });
 }
 
-function drawReasons({ matched, words, similar }) {
+function drawReasons({ matched, end, words, similar }) {
   const list = element("dl", { className: "reasons" });
   const add = (name, ...values) => list.append(element("dt", {}, name), element("dd", {}, ...values));
-  if (matched) add("Matched", `“${matched}”`);
+  if (matched) add(end ? "Matched" : "Term's words", `“${matched}”`);
   if (words) add("Words", listed(words).join(", "));
   if (similar) add("Similar papers", ...listed(similar).flatMap((id) => [", ", link(pubmed(id), id)]).slice(1));
   return list;
@@ -91,8 +92,8 @@ function draw(paper, chosen, choose) {
         element("span", { className: "name" }, row.name || row.code),
         " ",
         link(row.link, row.code, "code"),
-        drawReasons(row.reasons ?? {}),
       ),
+      drawReasons(row.reasons ?? {}),
     ),
   );
   items.forEach((item, index) => {
