@@ -144,6 +144,14 @@ def test_ris_tags_need_no_trailing_space(read):
         ("AN  - 123\nDB  - Embase\nDO  - 10.1/x", "10.1/x"),
         ("DB  - Scopus\nC2  - 45\nDO  - 10.1/x", "45"),
         ("UR  - https://pubmed.ncbi.nlm.nih.gov/67/", "67"),
+        ("DB  - Medline\nUR  - https://www.embase.com/search?id=L1\nC5  - 89\nDO  - 10.1/x", "89"),
+        ("DB  - Ovid MEDLINE(R)\nID  - 12\nDO  - 10.1/x", "12"),
+        ("AN  - CN-0001\nC3  - PUBMED 34,EMBASE 56", "34"),
+        ("DB  - Embase\nAN  - PMID:78", "78"),
+        ("ID  - 47", "ID:47"),
+        ("DB  - PubMed Central\nAN  - 90", "PubMed Central:90"),
+        ("DO  - 10.1/x\nM1  - A cited paper (2018). https://pubmed.ncbi.nlm.nih.gov/67", "10.1/x"),
+        ("DO  - 10.1/x\nN1  - Comment in: Gut. 1999. PMID: 67", "10.1/x"),
     ],
 )
 def test_only_pubmeds_number_passes_for_a_pmid_in_ris(read, tags, name):
@@ -179,6 +187,13 @@ def test_bioc_full_text_leaves_out_the_references(read):
         assert read(json.dumps(wrapper([{"id": "PMC1", "passages": passages}]))) == [
             Document("7", "Title", "One. Two.", 2020)
         ]
+
+
+def test_a_pmc_number_does_not_pass_for_a_pmid_in_bioc(read):
+    passage = '<infon key="article-id_pmc">55</infon><text>In <i>E. coli</i> cells</text>'
+    assert read(f"<collection><document><id>55</id><passage>{passage}</passage></document></collection>") == [
+        Document("PMC55", abstract="In E. coli cells")
+    ]
 
 
 def test_annifs_corpora(read, write):

@@ -35,22 +35,32 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         title = ""
         texts: list[str] = []
         for passage in record.passages:
-            kind = str(passage.infons.get("type")).lower()
+            kind = str(passage.infons.get("type")).strip().lower()
             text = passage.text or " ".join(sentence.text or "" for sentence in passage.sentences)
             if kind in ("title", "front") and not title and not texts:
                 title = text
             elif text and kind != "ref" and passage.infons.get("section_type") != "REF":
                 texts.append(text)
         about = record.passages[0].infons if record.passages else {}
-        name = clean_id(str(record.pmid or about.get("article-id_pmid") or record.id or ""))
         year, _ = parse_date(str(about.get("year")))
-        yield Document(name or f"{context.id_prefix}document{number}", title, "\n".join(texts), year)
+        yield Document(
+            _identify(record, about) or f"{context.id_prefix}document{number}", title, "\n".join(texts), year
+        )
+
+
+def _identify(record: _Record, about: dict[str, Any]) -> str:
+    if pmid := record.pmid or about.get("article-id_pmid"):
+        return clean_id(str(pmid))
+    if pmc := about.get("article-id_pmc"):  # PubMed Central's ids come as bare numbers, and would pass for PMIDs.
+        return "PMC" + str(pmc).removeprefix("PMC")
+    return clean_id(str(record.id or ""))
 
 
 def _from_xml(source: Source) -> Iterator[_Record]:
     def passage(element: Element) -> _Passage:
         infons = {infon.get("key"): infon.text for infon in element.iterchildren("infon")}
-        return _Passage(infons, element.findtext("text"), list(map(passage, element.iterchildren("sentence"))))
+        text = "".join(piece for child in element.iterchildren("text") for piece in child.itertext())
+        return _Passage(infons, text, list(map(passage, element.iterchildren("sentence"))))
 
     for element in xml_records(source, "document"):
         yield _Record(list(map(passage, element.iterchildren("passage"))), text_of(element.find("id")))

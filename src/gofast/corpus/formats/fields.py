@@ -12,13 +12,13 @@ from gofast.errors import GofastWarning, InputError
 from gofast.reading import Source, as_pmid, clean_id
 
 FIELDS = {
-    "pmid": ("pmid", "pubmed id", "pubmed", "pmids", "pubmed ids"),
+    "pmid": ("pmid", "pubmed id", "pubmed", "pmids", "pubmed ids", "medline pmid"),
     "id": ("id", "document", "document id", "doc id", "identifier", "paper id", "article id", "pmcid", "doi"),
     "title": ("title", "article title", "document title", "paper title", "primary title"),
     "abstract": ("abstract", "abstract text", "abstract note", "summary"),
     "text": ("text", "full text", "body", "content", "contents"),
     "year": ("year", "publication year", "pub year"),
-    "date": ("date", "publication date", "pub date"),
+    "date": ("date", "publication date", "pub date", "date of publication"),
     "journal": ("journal", "journal/book", "source title", "publication title"),
     "codes": (
         *("codes", "code", "mesh", "mesh ids", "mesh terms", "mesh headings", "mesh major"),

@@ -14,7 +14,12 @@ Record = dict[str, list[str]]
 _TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s[-–](?:\s|$)")
 # Copying through a web page leaves one space. In other files "T2 - weighted" is the rest of a sentence.
 _LOOSELY_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s?[-–](?:\s|$)")
-_NAMED_PMID = re.compile(r"(?:PMID:? *|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})\b")
+_FROM_PUBMED = re.compile(r"pubmed(?! central)|medline|nlm")
+_MAY_NAME_PMID = ("AN", "UR", "L2", "U2", "C2", "C3", "M1", "N1")
+# Only at a value's start: further in, notes and lists of references name other papers.
+_NAMED_PMID = re.compile(
+    r"(?:PMID:? *|PUBMED |\S*pubmed\.ncbi\.nlm\.nih\.gov/|\S*ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})\b"
+)
 
 
 def recognises(source: Source) -> bool:
@@ -68,20 +73,27 @@ def _first(record: Record, *tags: str) -> str:
 
 
 def _identify(record: Record) -> str:
-    """The PMID, which has no tag of its own, or else the DOI or the database's id."""
-    database = _first(record, "DB", "DP")
-    origin = f"{database} {_first(record, 'DP')}".lower()
-    accession = _first(record, "AN")
-    numbers = [_first(record, "PM"), _first(record, "C2") if "scopus" in origin else ""]
-    if not database or re.search("pubmed|medline|nlm", origin):
-        numbers.append(accession)
-    if pmid := next(filter(None, map(as_pmid, numbers)), None):
+    """The PMID, or else the DOI or the database's id. No other number may pass for a PMID."""
+    if name := _pmid(record) or _first(record, "DO"):
+        return name
+    name = _first(record, "AN", "ID")
+    return f"{_first(record, 'DB', 'DP') or 'ID'}:{name}" if as_pmid(name) else name
+
+
+def _pmid(record: Record) -> str | None:
+    """RIS has no tag for it, so each exporter has chosen its own."""
+    database = _first(record, "DB", "DP").lower()
+    link = _first(record, "UR")
+    tags = ["PM"]
+    if "embase.com" in link:
+        tags += ["C5"]
+    elif "scopus" in database:
+        tags += ["C2"]
+    elif database.startswith("ovid medline"):
+        tags += ["AN", "ID"]
+    elif not database or _FROM_PUBMED.search(database):
+        tags += ["AN"]
+    if pmid := next(filter(None, (as_pmid(_first(record, tag)) for tag in tags)), None):
         return pmid
-    if named := _NAMED_PMID.search(
-        " ".join(value for tag in ("UR", "L2", "U2", "M1", "N1") for value in record.get(tag, []))
-    ):
-        return named[1]
-    # Another database's number must not pass for a PMID.
-    return _first(record, "DO") or (
-        f"{database}:{accession}" if database and accession else accession or _first(record, "ID")
-    )
+    values = (value.strip() for tag in _MAY_NAME_PMID for value in record.get(tag, []))
+    return next((found[1] for value in values if (found := _NAMED_PMID.match(value))), None)
