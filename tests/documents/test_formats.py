@@ -207,7 +207,16 @@ def test_annifs_corpora(read, write):
 
 
 @pytest.mark.parametrize(
-    "text", ["Title\nCells\n\nAbstract\nThey divide, grow, die.", "[The pineal body].", "12 rats died.", "  <5% died"]
+    "text",
+    [
+        "Title\nCells\n\nAbstract\nThey divide, grow, die.",
+        "[The pineal body].",
+        "12 rats died.",
+        "  <5% died",
+        "A review\nWe noted the title, abstract, year, and journal.\nThen we read.",
+        "We noted each paper's authors, title, year, source. Then two of us read them.",
+        "A trial\n\nTable 1\nID\tYear\tCode\n1\t2020\tx\n\nDiscussion",
+    ],
 )
 def test_prose_is_one_document(read, text):
     assert read(text, "paper.txt") == [Document("paper", abstract=text)]
@@ -228,6 +237,7 @@ def test_prose_is_one_document(read, text):
         ("@article{a,\n title={B}}", "a.bib", "export RIS"),
         ("<DescriptorRecordSet/>", "a.xml", "root <DescriptorRecordSet>"),
         ("1\tOne text\n2\tAnother\n", "a", "no header"),
+        ("PMC123\nPMC124\n", "a.txt", "only PMIDs can be fetched"),
         ("id,text,Text\n1,A,B\n", "a", "two columns are named 'text'"),
         ('// papers\n{"id": 1, "title": "A"}', "a.jsonl", "line 1: JSON is malformed"),
         ("pmid,gene\n1,TP53\n", "a.csv", "found: pmid, gene.*gofast fetch"),
@@ -296,6 +306,20 @@ def test_pubmeds_csv_says_that_it_has_no_abstracts(read):
 def test_documents_that_share_an_id_are_all_kept(read):
     with pytest.warns(GofastWarning, match="used again 2 time.*'1'"):
         assert len(read("id,text\n1,A\n1,B\nx,C\nx,D\n")) == 4
+
+
+def test_a_copy_of_a_document_is_left_out_and_counted(write, listener):
+    paths = [write(layouts.json_lines(PAPERS[:2]), "a"), write(layouts.comma_table(PAPERS[1:]), "b")]
+    paths.append(write(layouts.medline(PAPERS), "c"))
+    assert list(read_documents(paths, progress=listener)) == PAPERS
+    assert listener.notes == ["read 3 documents; 4 left out as repeats"]
+
+
+def test_a_row_for_each_code_gives_one_document(read):
+    assert read("pmid,text,go\n1,A,GO:1\n2,B,GO:1\n1,A,GO:2\n") == [
+        Document("1", abstract="A", codes=("GO:1", "GO:2")),
+        Document("2", abstract="B", codes=("GO:1",)),
+    ]
 
 
 def test_documents_without_ids_are_told_apart_by_file(write):

@@ -12,7 +12,7 @@ from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
 from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.pmid_set import PmidSet
+from gofast.corpus.repeats import Repeats
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.errors import GofastWarning, InputError
 from gofast.progress import SILENT, Progress
@@ -20,7 +20,6 @@ from gofast.reading import Input, PathName, list_files, rereadable
 from gofast.threads import thread_count
 
 MAX_READERS = 4  # Each holds a file's documents, and more would only wait for the one thread that makes objects.
-NAMES_TRACKED = 200_000  # Ids that are not numbers are checked for repeats up to this many, to bound memory.
 
 Batch = tuple[Format, list[Document]]
 
@@ -49,11 +48,11 @@ def read_documents(
 
 def _read(files: list[str], settings: Context) -> Iterator[Document]:
     counts: list[Counter[Count]] = [Counter()]
-    repeats = _Repeats(counts[0])
+    repeats = Repeats(counts[0])
     total = 0
     with rereadable(files) as inputs, closing(_batches(in_release_order(inputs), settings, counts)) as stream:
         for kind, batch in stream:
-            documents = repeats.check(batch, kind in FROM_PUBMED)
+            documents = repeats.without(batch, kind in FROM_PUBMED)
             total += len(documents)
             yield from documents
     changes = "; ".join(f"{number:,} {count.value}" for count, number in sum(counts, Counter[Count]()).items())
@@ -109,36 +108,3 @@ def _read_file(given: Input, context: Context) -> Generator[Batch, None, None]:
 
 def _warn(message: str) -> None:
     warnings.warn(message, GofastWarning, stacklevel=2)
-
-
-class _Repeats:
-    """Drops PubMed's repeats of a PMID. In other formats the same id may stand on another text, so all are kept."""
-
-    def __init__(self, counts: Counter[Count]) -> None:
-        self._counts = counts
-        self._pmids, self._numbers = PmidSet(), PmidSet()
-        self._names: set[str] = set()
-        self._shared, self._example = 0, ""
-
-    def check(self, batch: list[Document], from_pubmed: bool) -> list[Document]:
-        if from_pubmed:
-            fresh = [document for document in batch if self._pmids.add(int(document.id))]
-            self._counts[Count.REPEATED] += len(batch) - len(fresh)
-            shared = [document.id for document in fresh if int(document.id) in self._numbers] if self._numbers else []
-        else:
-            fresh, shared = batch, [document.id for document in batch if not self._add(document.id)]
-        if shared:
-            self._shared, self._example = self._shared + len(shared), self._example or shared[0]
-        return fresh
-
-    def warn(self) -> None:
-        if self._shared:
-            _warn(f"ids are used again {self._shared:,} time(s), first {self._example!r}; every document is kept")
-
-    def _add(self, name: str) -> bool:
-        if len(name) < 10 and name.isascii() and name.isdigit() and name[0] != "0":
-            return self._numbers.add(int(name)) and int(name) not in self._pmids
-        fresh = name not in self._names
-        if len(self._names) < NAMES_TRACKED:
-            self._names.add(name)
-        return fresh

@@ -13,7 +13,8 @@ class Count(Enum):
 
     REVISED = "replaced by a later revision"
     DELETED = "deleted by an update"
-    REPEATED = "left out as repeats of a PMID"
+    REPEATED = "left out as repeats"
+    JOINED = "further rows of a document gave it their codes"
     RETRACTED = "left out as retracted"
     MACHINE_INDEXED = "had headings from a machine, now removed"
     UNDATED = "had a date that is unreadable or ambiguous (write it as YYYY-MM-DD)"

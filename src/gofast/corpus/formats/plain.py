@@ -19,6 +19,10 @@ _MISTAKES = [
     (r"@\w+\s*\{|%0 |FN Clarivate", "BibTeX, EndNote's and Web of Science's own formats are not read: export RIS"),
     (r"PMID-|TY  -", "the first record is malformed or cut off"),
     (r"1\. (?s:.*?)\nPMID: \d", 'this is PubMed\'s "Abstract (text)" format: save as "PubMed" format instead'),
+    (
+        r"(?:(?:PMC\d++|(?:https://doi.org/)?10\.\d++/\S++)\s*+){2,}+\Z",
+        "only PMIDs can be fetched, not PMC ids or DOIs",
+    ),
     (r"(?:[^\t\n]++\t.*+\n*+){2,}+.*\Z", _HEADER_NEEDED),
 ]
 _DATA_SUFFIXES = {
