@@ -147,7 +147,7 @@ def test_commands_take_matrices_and_give_the_exact_svms(run):
     Path("test").write_text(f"40 4 2\n{Path('test').read_text()}")
     expected = train_svms(X[:80], Y[:80]).decision_function(X[80:])
 
-    run("train", "train", "--first-feature", 1, "--method", "svm", "--threshold", 0, "--output", "model")
+    run("train", "train", "--first-feature", 1, "--threshold", 0, "--output", "model")
     rows = [line.split("\t") for line in run("suggest", "test", "--model", "model").stdout.splitlines()[1:]]
     assert len(rows) == 80
     for document, code, _, _, score, *_ in rows:
@@ -155,6 +155,13 @@ def test_commands_take_matrices_and_give_the_exact_svms(run):
     report = run("evaluate", "test", "--model", "model", "--json").stdout
     assert "NaN" not in report
     assert json.loads(report)["micro_f1"] == pytest.approx(f1_score(Y[80:], expected > 0, average="micro"), abs=1e-3)
+
+
+@pytest.mark.parametrize("settings", [{"threshold": -0.25}, {"threshold_folds": 2}])
+def test_a_matrix_takes_the_settings_of_the_svms_without_naming_the_method(settings):
+    rows = rows_of("".join(f"{row % 2} {row % 2 + 1}:1 {row + 3}:0.5\n" for row in range(20)))
+    unnamed, named = Model.train(rows, **settings), Model.train(rows, method="svm", **settings)
+    assert unnamed.thresholds.tolist() == named.thresholds.tolist()
 
 
 def test_text_and_matrices_are_not_mixed():

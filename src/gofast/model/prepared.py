@@ -94,10 +94,7 @@ def prepare(
     with progress.step("Reading documents") as advance:
         first = list(islice(rest := iter(documents), 1))
         is_matrix = MatrixRow in map(type, first)
-        if is_matrix and settings.weighting != TrainingSettings.weighting:
-            raise InputError("a matrix is used as it is, so weighting does not apply to it")
-        if is_matrix:  # The blend needs text.
-            settings = replace(settings, method="svm")
+        settings = settings.for_input(is_matrix)
         vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
     if settings.prune is None:

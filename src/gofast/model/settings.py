@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from gofast.errors import InputError
@@ -53,6 +53,19 @@ class TrainingSettings:
         for name, least in {"min_documents": 1, "words": 1, "threshold_folds": 2}.items():
             if getattr(self, name) is not None and getattr(self, name) < least:
                 raise InputError(f"{name} must be {least} or more; got {getattr(self, name)}")
+        if self.words != TrainingSettings.words and self.select not in ("chi2", "z"):
+            raise InputError("words is how many chi2 or z choose for each code: select one of them")
+        if isinstance(self.exclude, str):
+            raise InputError(f"exclude takes a list of codes, such as [{self.exclude!r}]")
+        check_scheme(self.weighting)
+        self.solver()
+
+    def for_input(self, is_matrix: bool) -> TrainingSettings:
+        """The settings that apply, once it is known whether the input is text or a matrix."""
+        if is_matrix:
+            if self.weighting != TrainingSettings.weighting:
+                raise InputError("a matrix is used as it is, so weighting does not apply to it")
+            return replace(self, method="svm")  # The blend needs text.
         if self.method == "blend" and not isinstance(self.threshold, str) and not 0 < self.threshold < 1:
             raise InputError(
                 f"the blend's threshold is a probability, between 0 and 1; got {self.threshold:g}: for a threshold on "
@@ -60,12 +73,7 @@ class TrainingSettings:
             )
         if self.method == "blend" and self.threshold_folds:
             raise InputError("threshold_folds goes with the method svm: the blend has held-out folds of its own")
-        if self.words != TrainingSettings.words and self.select not in ("chi2", "z"):
-            raise InputError("words is how many chi2 or z choose for each code: select one of them")
-        if isinstance(self.exclude, str):
-            raise InputError(f"exclude takes a list of codes, such as [{self.exclude!r}]")
-        check_scheme(self.weighting)
-        self.solver()
+        return self
 
     def solver(self) -> SolverSettings:
         from gofast.svm import SolverSettings
