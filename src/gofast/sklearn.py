@@ -68,6 +68,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """Train on X, dense or sparse. `y` is a class for each row, or a dense or sparse 0/1 matrix of labels."""
+        vars(self).pop("models_", None)  # If this fit fails, the old models must not be read with the new classes.
         settings = SolverSettings(self.C, self.cost_factor, self.fit_intercept, self.tol, self.max_iterations)
         if y is None:
             raise InputError("LinearSVM requires y to be passed, but the target y is None")
@@ -179,6 +180,10 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
             ones = positives.to_scipy() @ weights
             totals = np.column_stack([weights.sum() - ones, ones])
             return np.divide(weights.sum() / 2, totals, out=np.ones_like(totals), where=totals > 0)
+        if isinstance(self.class_weight, Mapping) and self.class_weight.keys() - {0, 1}:
+            raise InputError(
+                f"with a matrix of labels, class_weight is for 0 (absent) and 1 (present); got {self.class_weight}"
+            )
         both = np.array([0, 1])
         return np.tile(compute_class_weight(self.class_weight, classes=both, y=both), (positives.height, 1))
 

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -135,3 +136,25 @@ def test_scikit_learn_is_optional():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "trained\n"
     assert "gofast[sklearn]" in done.stderr.splitlines()[-1]
+
+
+def test_a_failed_fit_leaves_no_half_of_a_model():
+    model = LinearSVM().fit(X, CLASSES)
+    with pytest.raises(ValueError, match="two classes"):
+        model.fit(X, ["eel"] * len(X))
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+def test_weights_meant_for_each_label_are_refused_not_misread():
+    with pytest.raises(ValueError, match="absent"):
+        LinearSVM(class_weight={0: 1, 1: 2, 2: 3, 3: 4}).fit(X, LABELS)
+
+
+def test_a_table_of_texts_is_not_read_as_its_column_names():
+    class Frame(list):  # Like a data frame, it has two dimensions and iterates over its columns' names.
+        ndim = 2
+
+    for table in (Frame(["abstract"]), {"abstract": ["liver cells", "heart valves"]}):
+        with pytest.raises(ValueError, match="pass its texts alone"):
+            gofast.Vectorizer().fit(table)

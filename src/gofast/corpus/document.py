@@ -1,6 +1,6 @@
 """A citation or article, the same whatever format it came in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
@@ -31,6 +31,8 @@ def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
     """Pass documents through, and wrap each string as one, numbered from 1."""
     if isinstance(texts, str | bytes | Document):
         raise InputError("expected a list of texts or documents, got a single one: wrap it in a list")
+    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:  # Their keys would be taken for the texts.
+        raise InputError(f"expected a list of texts or documents, got a {type(texts).__name__}: pass its texts alone")
     for number, text in enumerate(texts, 1):
         if not isinstance(text, str | Document):
             raise InputError(f"text {number} is a {type(text).__name__}; expected a string or a Document")
