@@ -32,8 +32,8 @@ def example_file(name, workload, code, rows=slice(None)):
 
 
 def ours(program, *words):
-    """What the installed script does."""
-    return [sys.executable, "-c", f"import sys; from gofast.svmlight.{program} import main; sys.exit(main())", *words]
+    """What the script that pip 25.2 or later installs does."""
+    return [sys.executable, "-c", f"from gofast.svmlight.{program} import script; script()", *words]
 
 
 def theirs(program, *words):

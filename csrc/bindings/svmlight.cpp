@@ -29,7 +29,8 @@ Lines lines_of(py::handle blocks) {
     py::gil_scoped_acquire held;
     if (PyErr_CheckSignals()) throw py::error_already_set();
     const py::object block = py::module_::import("builtins").attr("next")(blocks, py::none());
-    if (!block.is_none()) buffer += block.cast<std::string_view>();
+    // Not cast<std::string_view>: pybind11 would then keep every block alive until the call ends.
+    if (!block.is_none()) buffer += std::string_view(py::bytes(block));
     return !block.is_none();
   });
 }

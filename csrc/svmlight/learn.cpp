@@ -77,6 +77,12 @@ class Learner {
     const double bound = settings_.C * set_.costs[row] * (set_.signs[row] > 0 ? settings_.cost_factor : 1);
     return alpha(row) >= bound * (1 - 1e-6);  // The solver may hold the bound as a float.
   }
+  bool any_row_counts() const {
+    for (int32_t row = 0; row < x_.rows(); row++) {
+      if (set_.costs[row] > 0 && !dropped(row)) return true;
+    }
+    return false;
+  }
   bool flagged(int32_t row) const {
     return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) >= 1;
   }
@@ -102,8 +108,8 @@ class Learner {
 
   void solve() {
     const svm::Task task{positives_, dropped_};
-    svm::Solution solution;  // With every row dropped, every score is 0.
-    if (std::ssize(dropped_) < x_.rows()) solution = svm::solve(problem_, {&task, 1}, settings_, run_)[0];
+    svm::Solution solution;  // With no row to learn from, every score is 0.
+    if (any_row_counts()) solution = svm::solve(problem_, {&task, 1}, settings_, run_)[0];
     learned_.converged &= solution.converged;
     learned_.b = 0 - solution.intercept;  // Never -0.
     learned_.alphas.clear();

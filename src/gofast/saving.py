@@ -1,14 +1,12 @@
 """Writing a file so that it appears whole or not at all.
 
-The SVM Light commands use this, and importing pathlib would add half to their run.
+The SVM Light commands use this, so it does without pathlib and contextlib: importing them would add half to a run.
 """
 # ruff: noqa: PTH101, PTH105, PTH108, PTH110, PTH112, PTH113, PTH116, PTH118, PTH120, PTH123
 
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
 from gofast.errors import InputError
 
@@ -24,33 +22,55 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise InputError.at(path, None, "you may not write there")
 
 
-@contextmanager
-def replacing(path: str | os.PathLike[str] | None) -> Iterator[io.BufferedIOBase]:
-    """Open a temporary file that takes the place of `path` when the block ends well. None is standard output."""
-    if path is None:
-        with open(sys.stdout.fileno(), "wb", closefd=False) as file:
-            yield file
-        return
-    if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe must not be renamed over.
-        with open(path, "wb") as file:
-            yield file
-        return
-    target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    check_writable(path)
-    temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.partial")
-    try:
-        with open(temporary, "xb") as file:
-            if os.path.exists(target):
-                os.chmod(temporary, os.stat(target).st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, target)
-    except OSError as error:
-        if error.filename in (None, temporary):
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        with suppress(FileNotFoundError):
+class replacing:
+    """Open a temporary file that takes the place of `path` when the block ends well. None is standard output.
+
+    Unless `durable` is false, the bytes are on the disk by then, so that a power cut leaves the old file or the new.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None, *, durable: bool = True) -> None:
+        self._path, self._durable = path, durable
+        self._temporary: str | None = None
+
+    def __enter__(self) -> io.BufferedIOBase:
+        if self._path is None:
+            self._file = open(sys.stdout.fileno(), "wb", closefd=False)
+        elif os.path.exists(self._path) and not os.path.isfile(self._path):
+            self._file = open(self._path, "wb")  # A device or a pipe must not be renamed over.
+        else:
+            check_writable(self._path)
+            self._target = os.path.realpath(self._path)
+            folder, name = os.path.split(self._target)
+            self._temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.partial")
+            try:
+                self._file = open(self._temporary, "xb")
+                if os.path.exists(self._target):
+                    os.chmod(self._temporary, os.stat(self._target).st_mode)
+            except BaseException as error:
+                self._abandon(self._temporary, error)
+                raise
+        return self._file
+
+    def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> None:
+        if self._temporary is None:
+            self._file.close()
+            return
+        try:
+            with self._file as file:
+                if failure is not None:
+                    self._abandon(self._temporary, failure)
+                    return
+                if self._durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            os.replace(self._temporary, self._target)
+        except BaseException as error:
+            self._abandon(self._temporary, error)
+            raise
+
+    def _abandon(self, temporary: str, error: BaseException) -> None:
+        """Remove the temporary file, and have the error name the file that was asked for."""
+        if isinstance(error, OSError) and error.filename in (None, temporary):
+            error.filename = str(self._path)
+        if os.path.exists(temporary):
             os.unlink(temporary)

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -79,8 +81,8 @@ def test_linked_under_svm_lights_names_they_start_light_and_stay_small():
     for name in ("learn", "classify"):
         Path(name).write_text(
             f"#!{sys.executable}\nimport sys\nbefore = set(sys.modules)\n"
-            f"from gofast.svmlight.{name} import main\nstatus = main()\n"
-            "assert not {'numpy', 'argparse', 're', 'typing', 'pathlib'} & (set(sys.modules) - before)\n"
+            f"from gofast.svmlight.{name} import main\nstatus = main(sys.argv[1:])\n"
+            "assert all(name.startswith('gofast') for name in set(sys.modules) - before)\n"
             "import resource\nprint(resource.getrusage(resource.RUSAGE_SELF).ru_minflt)\nsys.exit(status)\n"
         )
         Path(name).chmod(0o755)
@@ -94,3 +96,33 @@ def test_linked_under_svm_lights_names_they_start_light_and_stay_small():
         narrow, wide = (pages_touched(*(word.format(file) for word in words)) for file in ("train", "wide"))
         assert wide < 1.2 * narrow
     assert subprocess.run(["./svm_learn"], capture_output=True).stderr.startswith(b"svm_learn: expected")
+
+
+def test_classifying_does_not_keep_the_file_in_memory(learn, classify):
+    learn("train")
+    Path("long").write_text(f"1 1:1 #{'x' * 10_000}\n" * 1000)
+    tracemalloc.start()
+    classify("long", "svm_model")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1_000_000
+
+
+def test_the_script_loses_no_output_and_keeps_the_status():
+    def script(*words, **streams):
+        command = [sys.executable, "-c", "from gofast.svmlight.learn import script; script()", *words]
+        return subprocess.run(command, env=os.environ | {"PYTHONUNBUFFERED": ""}, stderr=subprocess.PIPE, **streams)
+
+    done = script("train", stdout=subprocess.PIPE)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, b"Writing model file...done")
+    missing = script("absent")
+    assert (missing.returncode, missing.stderr) == (1, b"-c: absent: No such file or directory\n")
+    reading, writing = os.pipe()
+    os.close(reading)
+    closed = script("train", stdout=writing)
+    os.close(writing)
+    assert (closed.returncode, closed.stderr) == (141, b"")
+
+
+def test_rows_that_all_cost_nothing_score_zero(scores):
+    assert scores("1 cost:0 1:1\n-1 cost:0 2:1\n").tolist() == [0, 0]

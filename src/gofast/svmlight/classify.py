@@ -1,10 +1,11 @@
 """`gofast-svm-classify`."""
 
+import sys
 from time import process_time
 
 from gofast._core import svmlight
 from gofast.saving import replacing
-from gofast.svmlight.command import Options, blocks, percent, refuse_overwriting, run
+from gofast.svmlight.command import Options, blocks, end_process, percent, refuse_overwriting, run
 
 HELP = """\
 usage: gofast-svm-classify [options] example_file model_file [output_file]
@@ -29,7 +30,7 @@ def _classify(words: list[str]) -> None:
     start = process_time()
     predictions, confusion = model.classify(blocks(example_file), example_file, both_classes)
     seconds = process_time() - start
-    with replacing(output_file) as output:
+    with replacing(output_file, durable=False) as output:
         output.write(predictions)
 
     if verbosity >= 1:
@@ -44,5 +45,9 @@ def _classify(words: list[str]) -> None:
         print(f"Precision/recall on test set: {percent(hits, hits + false_alarms)}/{percent(hits, hits + misses)}")
 
 
-def main(words: list[str] | None = None) -> int:
+def main(words: list[str]) -> int:
     return run(_classify, words)
+
+
+def script() -> None:
+    end_process(main(sys.argv[1:]))

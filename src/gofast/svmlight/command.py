@@ -89,16 +89,15 @@ def percent(part: int, whole: int) -> str:
     return f"{100 * part / whole:.2f}%" if whole else "-nan%"
 
 
-def run(command: "Callable[[list[str]], None]", words: list[str] | None) -> int:
+def run(command: "Callable[[list[str]], None]", words: list[str]) -> int:
     """Run a command and return its exit status: 2 for a bad command line, 1 for a bad file."""
     try:
-        command(sys.argv[1:] if words is None else words)
+        command(words)
         sys.stdout.flush()
     except UsageError as error:
         warn(f"{error} (--help lists the options)")
         return 2
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python's last flush would complain.
         return 141
     except KeyboardInterrupt:
         return 130
@@ -109,3 +108,8 @@ def run(command: "Callable[[list[str]], None]", words: list[str] | None) -> int:
         warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
     return 0
+
+
+def end_process(status: int) -> None:
+    """Skip the interpreter's clean-up, which is a tenth of a run. `run` has closed the files and flushed the output."""
+    os._exit(status)

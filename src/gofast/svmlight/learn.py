@@ -1,11 +1,12 @@
 """`gofast-svm-learn`."""
 
 import os
+import sys
 from time import process_time
 
 from gofast._core import svmlight
 from gofast.saving import replacing
-from gofast.svmlight.command import Options, UsageError, blocks, percent, refuse_overwriting, run, warn
+from gofast.svmlight.command import Options, UsageError, blocks, end_process, percent, refuse_overwriting, run, warn
 
 HELP = """\
 usage: gofast-svm-learn [options] example_file [model_file]
@@ -113,7 +114,7 @@ def _learn(words: list[str]) -> None:
         refuse_overwriting([example_file], output_file)
 
     examples = svmlight.TrainingSet(blocks(example_file), example_file, os.path.getsize(example_file))  # noqa: PTH202
-    with replacing(model_file) as model:  # Opened first, so that a wrong folder costs no training.
+    with replacing(model_file, durable=False) as model:  # Opened first, so that a wrong folder costs no training.
         start = process_time()
         threads = _all_threads() if leave_one_out else 1
         learned = svmlight.learn(
@@ -121,15 +122,15 @@ def _learn(words: list[str]) -> None:
         )
         seconds = process_time() - start
         if alpha_file:
-            with replacing(alpha_file) as alphas:
+            with replacing(alpha_file, durable=False) as alphas:
                 alphas.write(svmlight.print_alphas(learned))
         model.write(svmlight.print_model(examples, learned, *kernel))
 
     if not learned.converged and learned.violation > tolerance:
         warn(f"stopped short of -e {tolerance:g}, at {learned.violation:.3g}: scale the features, or lower -c")
     if leave_one_out and not learned.leave_one_out:
-        reason = "when removing inconsistent examples" if retraining else "with only one example in one class"
-        print(f"Cannot compute leave-one-out estimates {reason}.")
+        reason = "estimates when removing inconsistent examples" if retraining else "with only one example in one class"
+        print(f"Cannot compute leave-one-out {reason}.")
     if verbose:
         print(f"Scanning examples...done\nReading examples into memory...OK. ({len(examples)} examples read)")
         if C == 0:
@@ -140,5 +141,9 @@ def _learn(words: list[str]) -> None:
         print("Writing model file...done")
 
 
-def main(words: list[str] | None = None) -> int:
+def main(words: list[str]) -> int:
     return run(_learn, words)
+
+
+def script() -> None:
+    end_process(main(sys.argv[1:]))
