@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document, as_documents, batches
+from gofast.corpus.document import BATCH_DOCUMENTS, Document, as_documents, batches
 from gofast.errors import InputError
 from gofast.scores import Scores
 from gofast.threads import map_ahead
@@ -69,7 +69,9 @@ class Scorer(ABC):
             scores = self.score(batch, top or DEFAULT_TOP, explain=explain, threads=threads)
             return batch, scores if top is None else scores.top(top)
 
-        yield from map_ahead(scored, batches(as_documents(texts)), threads)
+        # Ctrl-C waits for the batch in hand, and evidence takes several times as long as scores.
+        size = BATCH_DOCUMENTS // 4 if explain else BATCH_DOCUMENTS
+        yield from map_ahead(scored, batches(as_documents(texts), size), threads)
 
     def suggest(
         self,

@@ -162,10 +162,10 @@ def test_the_command(run, saved, gaf_row, tmp_path):
     rows = csv.DictReader(io.StringIO(run(*command).stdout), delimiter="\t")
     found = {(row["gene"], row["name"]): (row["annotated"], row["papers"]) for row in rows}
     assert (found["UniProtKB:P1", "kinase"], found["Q9", "kinase"]) == (("yes", "1"), ("no", "1"))
-    command += ["--output", tmp_path / "out.gaf"]
+    command += ["--output", tmp_path / "out.GAF"]
     assert "give --database" in run(*command, status=1).stderr
     run(*command, "--database", "UniProtKB", "--taxon", "human")
-    assert "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\t\tF\t" in (tmp_path / "out.gaf").read_text()
+    assert "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\t\tF\t" in (tmp_path / "out.GAF").read_text()
 
 
 @pytest.mark.parametrize("header", ["", "gene,pmid\n"])

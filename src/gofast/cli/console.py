@@ -38,7 +38,7 @@ class Console(Progress):
 
         columns = [progress.TextColumn("{task.description}", markup=False), progress.BarColumn()]
         if total is None:
-            columns += [progress.TextColumn("{task.completed:,}"), progress.TimeElapsedColumn()]
+            columns += [progress.TextColumn("{task.fields[count]}"), progress.TimeElapsedColumn()]
         else:
             columns += [progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), progress.TextColumn("left")]
         self._drawing = True
@@ -46,7 +46,7 @@ class Console(Progress):
             with progress.Progress(
                 *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
             ) as bar:
-                task = bar.add_task(name, total=total)
-                yield lambda finished: bar.update(task, completed=finished)
+                task = bar.add_task(name, total=total, count="")  # Some steps have nothing to count.
+                yield lambda finished: bar.update(task, completed=finished, count=f"{finished:,}")
         finally:
             self._drawing = False

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from gofast.cli import inputs
 from gofast.cli.console import Console
+from gofast.cli.options import add_threads
 from gofast.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     inputs.add_documents(parser)
     add_output(parser, *_MATRIX_FORMATS)
     inputs.add_vocabulary(parser, help="map the codes, and the names of headings, to this vocabulary's live ids")
-    parser.add_argument("--threads", type=int, metavar="N", help="default: all cores")
+    add_threads(parser)
     inputs.add_labels(parser)
     group = parser.add_argument_group("matrices (--format xc or libsvm)")
     group.add_argument(
@@ -40,6 +41,7 @@ def add_output(parser: ArgumentParser, *more_formats: str) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output; .gz and the like compress")
     parser.add_argument(
         "--format",
+        type=str.lower,
         choices=["jsonl", "tsv", "csv", "xlsx", *more_formats],
         help="default: by the output's suffix, or else jsonl",
     )

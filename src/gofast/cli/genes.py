@@ -13,7 +13,6 @@ GAF 2.2 holds the assigned codes only, as electronic annotations (IEA).
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
@@ -21,6 +20,7 @@ from gofast.cli.inputs import add_annotations, add_documents, load_annotations, 
 from gofast.cli.options import add_scorer, add_threads, load_scorer
 from gofast.errors import InputError
 from gofast.output.formats import TABLE_FORMATS, choose_format, refuse_overwriting
+from gofast.saving import check_writable
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Gene
@@ -54,10 +54,11 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.output.gaf import require_gaf_fields, write_gaf
     from gofast.output.genes import write_genes
 
-    named_gaf = ".gaf" in Path(arguments.output or "").suffixes[-2:]
-    format = choose_format(arguments.output, arguments.format or ("gaf" if named_gaf else None), FORMATS)
+    format = choose_format(arguments.output, arguments.format, FORMATS)
     inputs = [*arguments.documents, *(arguments.links or ()), *(arguments.annotations or ())]
     refuse_overwriting(arguments.output, [*inputs, arguments.model, arguments.vocabulary])
+    if arguments.output not in (None, "-"):
+        check_writable(arguments.output)
     genes = _genes(arguments, console)
     scorer = load_scorer(arguments, console)
     if format == "gaf":

@@ -39,14 +39,14 @@ def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
         yield Document(str(number), abstract=text) if isinstance(text, str) else text
 
 
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document], size: int = BATCH_DOCUMENTS) -> Iterator[list[Document]]:
     """Split a stream into lists that are long enough to share among threads and short enough to bound memory."""
     batch: list[Document] = []
     characters = 0
     for document in documents:
         batch.append(document)
         characters += len(document.title) + len(document.abstract)
-        if len(batch) == BATCH_DOCUMENTS or characters >= BATCH_CHARACTERS:
+        if len(batch) == size or characters >= BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:

@@ -17,7 +17,7 @@ MATCH_FORMATS = (*TABLE_FORMATS, "bioc", "bioc-json", "pubtator")
 
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _SUFFIXES = {f".{name}": name for name in SUGGESTION_FORMATS} | {".json": "jsonl", ".ndjson": "jsonl", ".run": "trec"}
-_SUFFIXES |= {".xml": "bioc", ".bioc": "bioc", ".pubtator": "pubtator"}
+_SUFFIXES |= {".xml": "bioc", ".bioc": "bioc", ".pubtator": "pubtator", ".gaf": "gaf"}
 
 
 def choose_format(path: Destination, format: str | None, offered: Collection[str]) -> str:
