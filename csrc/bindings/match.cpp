@@ -63,20 +63,38 @@ Array<float> products(const RowArrays& terms, const RowArrays& texts, const Arra
   return to_array(std::move(sums));
 }
 
+// Python's cycle collector would walk the growing result again and again, and find nothing.
+struct CollectorPause {
+  const bool was_on = PyGC_Disable();
+  ~CollectorPause() {
+    if (was_on) PyGC_Enable();
+  }
+};
+
 // For each text, a list of type(code, name, synonym, start, end, cost). A loop in Python would cost as much
-// as the matching.
+// as the matching. `labels` has each entry's first three as a tuple, or None until `label(entry, code)` makes
+// it.
 py::list as_objects(const py::type& type, const Array<int64_t>& starts, const Table& table,
-                    const py::list& codes, const py::list& names, const py::list& synonyms) {
+                    const py::list& labels, const py::function& label) {
   const auto mentions = as_rows<match::Mention>(table);
+  std::vector<py::object> shared(
+      std::min<size_t>(mentions.size(), 4096));  // Abstracts use the same few offsets.
+  const auto number = [&](uint32_t value) -> py::object {
+    if (value >= shared.size()) return py::int_(value);
+    return shared[value] ? shared[value] : shared[value] = py::int_(value);
+  };
+  const CollectorPause paused;
   py::list texts;
   for (py::ssize_t text = 0; text + 1 < starts.size(); text++) {
     const auto own = mentions.subspan(starts.at(text), starts.at(text + 1) - starts.at(text));
     py::list objects(own.size());
     for (size_t i = 0; const match::Mention& mention : own) {
-      const py::object held[] = {codes[mention.code],     names[mention.code],   synonyms[mention.entry],
-                                 py::int_(mention.start), py::int_(mention.end), py::int_(mention.cost)};
-      PyObject* fields[std::size(held)];
-      std::ranges::transform(held, fields, [](const py::object& field) { return field.ptr(); });
+      py::object known = labels[mention.entry];
+      if (known.is_none()) labels[mention.entry] = known = label(mention.entry, mention.code);
+      const py::tuple strings = known;
+      const py::object start = number(mention.start), end = number(mention.end), cost = number(mention.cost);
+      PyObject* fields[] = {strings[0].ptr(), strings[1].ptr(), strings[2].ptr(),
+                            start.ptr(),      end.ptr(),        cost.ptr()};
       PyObject* object = PyObject_Vectorcall(type.ptr(), fields, std::size(fields), nullptr);
       if (!object) throw py::error_already_set();
       PyList_SET_ITEM(objects.ptr(), i++, object);

@@ -34,10 +34,13 @@ inline uint64_t hash_of(int32_t parent, int32_t word) {
   return (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15;
 }
 
+inline size_t home_of(std::span<const State> states, int32_t parent, int32_t word) {
+  return (hash_of(parent, word) >> 32) * states.size() >> 32;
+}
+
 // The slot that holds the transition, or the empty one where it belongs.
 inline size_t slot_of(std::span<const State> states, int32_t parent, int32_t word) {
-  for (size_t at = (hash_of(parent, word) >> 32) * states.size() >> 32;;
-       at = at + 1 < states.size() ? at + 1 : 0) {
+  for (size_t at = home_of(states, parent, word);; at = at + 1 < states.size() ? at + 1 : 0) {
     const State& state = states[at];
     if (state.parent == kNoState || (state.parent == parent && state.word == word)) return at;
   }
@@ -48,19 +51,19 @@ class Automaton {
   // The caller owns the arrays. Throws std::invalid_argument if they do not fit together.
   Automaton(std::span<const State> states, std::span<const Ending> endings);
 
+  // False if the word surely leads nowhere. It takes no branch, so many calls can wait on memory together.
+  bool may_step(int32_t from, int32_t word) const {
+    const uint64_t hash = hash_of(from, word);
+    return !(~filter_[filter_slot(hash)] & filter_bits(hash));
+  }
   // The state that a word leads to, or kNoState.
   int32_t step(int32_t from, int32_t word) const {
-    const uint64_t hash = hash_of(from, word);
-    if (~filter_[filter_slot(hash)] & filter_bits(hash)) return kNoState;
+    if (!may_step(from, word)) return kNoState;
     const size_t slot = slot_of(states_, from, word);
     return states_[slot].parent == kNoState ? kNoState : static_cast<int32_t>(slot);
   }
-  // Starts to load what a step will need: for one that is likely to succeed, its state too.
-  // GCC drops a call that only prefetches, unless it is inlined.
-  [[gnu::always_inline]] void prefetch(int32_t from, int32_t word, bool likely) const {
-    const uint64_t hash = hash_of(from, word);
-    __builtin_prefetch(&filter_[filter_slot(hash)]);
-    if (likely) __builtin_prefetch(&states_[(hash >> 32) * states_.size() >> 32]);
+  const State* first_probe(int32_t from, int32_t word) const {
+    return &states_[home_of(states_, from, word)];
   }
   const State& state(int32_t number) const { return states_[number]; }
   const Ending* endings(int32_t first) const { return &endings_[first]; }

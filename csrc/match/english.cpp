@@ -1,7 +1,8 @@
 #include "match/english.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
+#include <cstdint>
 #include <utility>
 
 #include "text/word_table.hpp"
@@ -88,37 +89,70 @@ bool sound_alike(char first, char second) {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-uint32_t four_letters(std::string_view text) {
-  uint32_t letters;
-  std::memcpy(&letters, text.data(), sizeof letters);
-  return letters;
-}
+// Trying every rule on every new word would be a third of the matcher's work. A sieve gives, as a bit mask,
+// the rules that agree with a word in two letters: its first two, or its last two.
+class Sieve {
+ public:
+  template <class Rules>
+  constexpr Sieve(const Rules& rules, bool from_end, int side = 0) : from_end_(from_end) {
+    static_assert(sizeof rules / sizeof *rules <= 64);
+    for (uint64_t bit = 1; const auto& rule : rules) {
+      const std::string_view letters = side_of(rule, side);
+      for (size_t i = 0; i < 2; i++) {
+        for (size_t letter = 0; letter < 32; letter++) {
+          if (i >= letters.size() || letter == letter_of(letters, i)) masks_[i][letter] |= bit;
+        }
+      }
+      bit <<= 1;
+    }
+  }
 
-// Checking two letters first saves a call to memcmp for nearly every rule.
-bool has_ending(std::string_view word, std::string_view ending) {
-  return word.size() >= ending.size() && word.back() == ending.back() &&
-         word[word.size() - ending.size()] == ending.front() && word.ends_with(ending);
-}
+  // Calls `visit` with each such rule's number, in order. The word has two bytes or more.
+  template <class Visit>
+  void for_each(std::string_view word, Visit visit) const {
+    for (uint64_t mask = masks_[0][letter_of(word, 0)] & masks_[1][letter_of(word, 1)]; mask;
+         mask &= mask - 1) {
+      visit(std::countr_zero(mask));
+    }
+  }
+
+ private:
+  static constexpr std::string_view side_of(std::string_view rule, int) { return rule; }
+  static constexpr std::string_view side_of(const Rewrite& rule, int side) {
+    return side ? rule.second : rule.first;
+  }
+  constexpr size_t letter_of(std::string_view word, size_t i) const {
+    return word[from_end_ ? word.size() - 1 - i : i] & 31;
+  }
+
+  bool from_end_;
+  uint64_t masks_[2][32] = {};
+};
+
+constexpr Sieve kGreekStarts(kEmbeddedGreek, false), kBritishStarts(kBritishParts, false),
+    kBritishEnds(kBritishEndings, true), kDerivedEnds(kDerivations, true),
+    kUnderivedStarts(kUnderived, false);
+constexpr Sieve kIrregularEnds[] = {{kIrregularPlurals, true, 0}, {kIrregularPlurals, true, 1}};
+constexpr Sieve kClassicalEnds[] = {{kClassicalPlurals, true, 0}, {kClassicalPlurals, true, 1}};
 
 // The name of the Greek letter that the text starts with, if any, and the bytes that it takes there.
 std::pair<std::string_view, size_t> greek_at(std::string_view text) {
-  if (text.size() >= 2 && (text[0] == '\xCE' || text[0] == '\xCF')) {
+  if (text.size() < 2) return {};
+  if (text[0] == '\xCE' || text[0] == '\xCF') {
     const size_t letter = ((text[0] & 0x1F) << 6 | (text[1] & 0x3F)) - 0x3B1;
     if (letter < std::size(kGreek)) return {kGreek[letter], 2};
   }
-  if (text.size() < 4) return {};
-  const auto same = [](char written, char small) { return (written | 0x20) == small; };
-  const uint32_t start = four_letters(text) | 0x20202020;
-  for (const std::string_view name : kEmbeddedGreek) {
-    if (start == four_letters(name) && std::ranges::equal(text.substr(0, name.size()), name, same)) {
-      return {name, name.size()};
-    }
-  }
-  return {};
+  std::string_view found;
+  kGreekStarts.for_each(text, [&](int rule) {
+    const std::string_view name = kEmbeddedGreek[rule];
+    const auto same = [](char written, char small) { return (written | 0x20) == small; };
+    if (std::ranges::equal(text.substr(0, name.size()), name, same)) found = name;
+  });
+  return {found, found.size()};
 }
 
 bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return has_ending(word, ending); });
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
 }
 
 // Whether changing `from` to `to`, around position `at` of the first word, gives the second.
@@ -173,42 +207,54 @@ std::string standard_form(std::string word) {
   } else if (word.back() == 's' && !ends_with_any(word, {"ss", "us", "is", "ics"})) {
     word.pop_back();
   }
-  if (word.size() > 4 && ends_with_any(word, {"sse", "use", "xe", "che", "she", "oe"})) word.pop_back();
+  if (word.size() > 4 && word.back() == 'e' &&
+      ends_with_any(word, {"sse", "use", "xe", "che", "she", "oe"})) {
+    word.pop_back();
+  }
   if (word.size() < 5) return word;
   for (size_t at = 0; at + 2 < word.size(); at++) {  // Not at the end, where -ae is a plural.
-    for (const auto& [british, american] : kBritishParts) {
-      const bool here = (word[at] == british[0]) & (word[at + 1] == british[1]);
+    kBritishStarts.for_each({&word[at], 2}, [&](int rule) {
+      const auto& [british, american] = kBritishParts[rule];
       // "our" only after a syllable, unlike in "course".
-      if (here && word.compare(at, british.size(), british) == 0 && (at >= 3 || british != "our")) {
+      if (word.compare(at, british.size(), british) == 0 && (at >= 3 || british != "our")) {
         word.replace(at, british.size(), american);
       }
-    }
+    });
   }
-  for (const auto& [british, american] : kBritishEndings) {
-    if (has_ending(word, british))
-      return word.replace(word.size() - british.size(), british.size(), american);
-  }
+  kBritishEnds.for_each(word, [&](int rule) {
+    const auto& [british, american] = kBritishEndings[rule];
+    if (word.ends_with(british)) word.replace(word.size() - british.size(), british.size(), american);
+  });
   return word;
 }
 
 std::vector<Relative> relatives(std::string_view word) {
   std::vector<Relative> found;
+  if (word.size() < 3) return found;
   const auto rewrite = [&](std::string_view from, std::string_view to, size_t shortest_stem, bool derived) {
-    if (word.size() < from.size() + shortest_stem || !has_ending(word, from)) return;
+    if (word.size() < from.size() + shortest_stem || !word.ends_with(from)) return;
     found.push_back({std::string(word.substr(0, word.size() - from.size())).append(to), derived});
   };
-  for (const auto& [plural, singular] : kIrregularPlurals) {
-    if (word == plural) found.push_back({std::string(singular), false});
-    if (word == singular) found.push_back({std::string(plural), false});
+  for (const bool singular : {false, true}) {
+    const auto turned = [&](const Rewrite& rule) {
+      return singular ? Rewrite(rule.second, rule.first) : rule;
+    };
+    kIrregularEnds[singular].for_each(word, [&](int rule) {
+      const auto [from, to] = turned(kIrregularPlurals[rule]);
+      if (word == from) rewrite(from, to, 0, false);
+    });
+    kClassicalEnds[singular].for_each(word, [&](int rule) {
+      const auto [from, to] = turned(kClassicalPlurals[rule]);
+      rewrite(from, to, 4 + singular, false);
+    });
   }
-  for (const auto& [plural, singular] : kClassicalPlurals) {
-    rewrite(plural, singular, 4, false);
-    rewrite(singular, plural, 5, false);
-  }
-  const size_t plurals = found.size();
-  for (const auto& [form, noun] : kDerivations) rewrite(form, noun, noun.size() > 2 ? 3 : 4, true);
-  const auto begins = [&](std::string_view beginning) { return word.starts_with(beginning); };
-  if (found.size() > plurals && std::ranges::any_of(kUnderived, begins)) found.resize(plurals);
+  bool underived = false;
+  kUnderivedStarts.for_each(word, [&](int rule) { underived |= word.starts_with(kUnderived[rule]); });
+  if (underived) return found;
+  kDerivedEnds.for_each(word, [&](int rule) {
+    const auto& [form, noun] = kDerivations[rule];
+    rewrite(form, noun, noun.size() > 2 ? 3 : 4, true);
+  });
   return found;
 }
 

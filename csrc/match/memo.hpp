@@ -20,7 +20,7 @@ class Memo {
     const char* const begin = static_cast<const char*>(text.data);
     const char *bytes = begin + size_t{token.start} * text.width, *end = begin + text.length * text.width;
     size_t left = size_t{token.end - token.start} * text.width;
-    uint64_t state = mix(left * 8 + text.width), eight = 0;
+    uint64_t state = (left * 8 + text.width) * 0x9E3779B97F4A7C15, eight = 0;
     for (; left > 8; bytes += 8, left -= 8) {
       std::memcpy(&eight, bytes, 8);
       state = mix(state ^ eight);

@@ -10,8 +10,6 @@
 namespace gofast::match {
 namespace {
 
-constexpr uint32_t kLookahead = 8;  // Words.
-
 // As METHODS is in a structured abstract. Acronyms are shorter.
 bool is_section_label(text::Text text, const text::Token& token) {
   if (token.end == text.length || text[token.end] != ':' || token.end - token.start < 6) return false;
@@ -20,27 +18,11 @@ bool is_section_label(text::Text text, const text::Token& token) {
 
 }  // namespace
 
-// The tables outgrow the cache, and waiting on each load in turn would take most of the time.
-[[gnu::always_inline]] inline void Scanner::prefetch_from(uint32_t first) const {
-  if (size_t{first} + 3 >= words_.size()) return;
-  for (uint32_t i = words_[first].first_opening; i < words_[first].last_opening; i++) {
-    const Partial& opening = openings_[i];
-    if (opening.first_ending >= 0) __builtin_prefetch(automaton_.endings(opening.first_ending));
-    for (uint32_t at = first + 1; at <= first + 3; at++) {
-      if (!(opening.successors & words_[at].bits)) continue;
-      automaton_.prefetch(opening.state, readings_[words_[at].first_reading].word, at == first + 1);
-    }
-  }
-}
-
 std::span<const Mention> Scanner::scan(text::Text text, bool keep_overruled) {
   const auto tokens = tokenizer_.split(text);
   read_words(text, tokens);
   mentions_.clear();
-  for (uint32_t first = 0; first < words_.size(); first++) {
-    prefetch_from(first + kLookahead);
-    if (words_[first].first_opening < words_[first].last_opening) match_from(first);
-  }
+  for (const Start start : find_starts()) match_from(start);
   if (settings_.variants) {
     std::erase_if(mentions_,
                   [&](const Mention& mention) { return is_section_label(text, tokens[mention.end - 1]); });
@@ -74,8 +56,6 @@ void Scanner::read_words(text::Text text, std::span<const text::Token> tokens) {
   for (size_t i = 0; i < tokens.size(); i++) {
     const text::Token& token = tokens[i];
     Spelling& word = words_[i] = memo_.get(fingerprints_[i], [&] { return learn(text, token); });
-    __builtin_prefetch(readings_.data() + word.first_reading);
-    __builtin_prefetch(openings_.data() + word.first_opening);
     if (token.start != previous_end + 1 || text[previous_end] != ' ') {
       word.gap = gap_between(text, previous_end, token.start);
     }
@@ -85,30 +65,73 @@ void Scanner::read_words(text::Text text, std::span<const text::Token> tokens) {
 
 Scanner::Spelling Scanner::learn(text::Text text, const text::Token& token) {
   const auto pieces = pieces_of(text, token, settings_.variants);
+  const auto size = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
   Spelling word{};
   word.content = !is_function_word(token.word);
-  word.one_piece = pieces.size() == 1;
-  word.first_reading = static_cast<uint32_t>(readings_.size());
+  Lists lists{size(readings_), 0, size(openings_), 0, pieces.size() == 1};
   for (const std::string& piece : pieces) {
     const size_t known = readings_.size();
     lexicon_.read(piece, readings_);
     if (readings_.size() == known) {
-      readings_.resize(word.first_reading);
-      word.last_reading = word.first_reading;
-      word.bits = 0;
+      readings_.resize(lists.first_reading);
       return word;
     }
     readings_.back().ends_piece = true;
-    if (known > word.first_reading) continue;
-    for (size_t i = known; i < readings_.size(); i++) word.bits |= successor_bit(readings_[i].word);
   }
-  word.last_reading = static_cast<uint32_t>(readings_.size());
+  lists.last_reading = size(readings_);
+  const Reading* reading = &readings_[lists.first_reading];
+  word.word = reading->ends_piece ? reading->word : kSeveral;
+  do word.bits |= successor_bit(reading->word);
+  while (!reading++->ends_piece);
+
   next_.clear();
-  advance({kRoot, ~0u, -1, 0, 0, 0}, word);
-  word.first_opening = static_cast<uint32_t>(openings_.size());
-  openings_.insert(openings_.end(), next_.begin(), next_.end());
-  word.last_opening = static_cast<uint32_t>(openings_.size());
+  advance({kRoot, ~0u, -1, 0, 0, 0}, lists);
+  for (const Partial& opening : next_) {
+    openings_.push_back(opening);
+    word.is_term |= opening.first_ending >= 0;
+    if (opening.successors) word.state = word.successors ? kSeveral : opening.state;
+    word.successors |= opening.successors;
+  }
+  lists.last_opening = size(openings_);
+  word.lists = size(lists_);
+  lists_.push_back(lists);
   return word;
+}
+
+// Most words open some term, but few are followed by its second word. These sieves take no branch on a word:
+// a mispredicted one, and then a wait on memory, is what running the automaton costs for each.
+std::span<const Scanner::Start> Scanner::find_starts() {
+  const uint32_t size = static_cast<uint32_t>(words_.size());
+  starts_.resize(size);
+  reaches_.assign(size, 0);
+  for (uint32_t distance = 1; distance <= settings_.insertions + 1u && distance < size; distance++) {
+    size_t plausible = 0;
+    for (uint32_t first = 0; first < size - distance; first++) {
+      starts_[plausible].first = first;
+      plausible += (words_[first].successors & words_[first + distance].bits) != 0;
+    }
+    for (const Start start : std::span(starts_.data(), plausible)) {
+      const int32_t state = words_[start.first].state, word = words_[start.first + distance].word;
+      const bool possible = (state == kSeveral) | (word == kSeveral) | automaton_.may_step(state, word);
+      reaches_[start.first] = std::max(reaches_[start.first], distance * possible);
+    }
+  }
+  size_t count = 0;
+  for (uint32_t first = 0; first < size; first++) {
+    starts_[count] = {first, reaches_[first]};
+    count += words_[first].is_term | (reaches_[first] > 0);
+  }
+  for (const auto [first, reach] : std::span(starts_.data(), count)) {
+    const Spelling &opening = words_[first], &next = words_[first + reach];
+    __builtin_prefetch(&lists_[opening.lists]);
+    __builtin_prefetch(&lists_[next.lists]);
+    __builtin_prefetch(automaton_.first_probe(opening.state * (reach > 0), next.word * (reach > 0)));
+  }
+  for (const auto [first, reach] : std::span(starts_.data(), count)) {
+    __builtin_prefetch(&openings_[lists_[words_[first].lists].first_opening]);
+    __builtin_prefetch(&readings_[lists_[words_[first + reach].lists].first_reading]);
+  }
+  return {starts_.data(), count};
 }
 
 // Appends to next_ where one reading leads, if anywhere.
@@ -122,7 +145,7 @@ inline void Scanner::step(const Partial& partial, const Reading& reading) {
 }
 
 // Appends to next_ where all the pieces of one word lead.
-inline void Scanner::advance(const Partial& partial, const Spelling& word) {
+inline void Scanner::advance(const Partial& partial, const Lists& word) {
   if (word.one_piece) {
     for (uint32_t i = word.first_reading; i < word.last_reading; i++) step(partial, readings_[i]);
     return;
@@ -141,12 +164,14 @@ inline void Scanner::advance(const Partial& partial, const Spelling& word) {
 }
 
 // Runs every partial match that begins at one word, side by side, until none is left.
-void Scanner::match_from(uint32_t first) {
+void Scanner::match_from(Start start) {
+  const uint32_t first = start.first;
   const size_t first_mention = mentions_.size();
+  const Lists& lists = lists_[words_[first].lists];
   live_.clear();
-  for (uint32_t i = words_[first].first_opening; i < words_[first].last_opening; i++) {
+  for (uint32_t i = lists.first_opening; i < lists.last_opening; i++) {
     if (openings_[i].first_ending >= 0) accept(openings_[i], first, first + 1, 0);
-    if (openings_[i].successors) live_.push_back(openings_[i]);
+    if (start.reach && openings_[i].successors) live_.push_back(openings_[i]);
   }
   const size_t limit =
       settings_.window ? std::min(words_.size(), size_t{first} + settings_.window) : words_.size();
@@ -158,13 +183,15 @@ void Scanner::match_from(uint32_t first) {
     for (const Partial& partial : live_) {
       if (partial.successors & word.bits) {
         const size_t known = next_.size();
-        advance(partial, word);
+        advance(partial, lists_[word.lists]);
         for (size_t i = known; i < next_.size(); i++) {
           if (next_[i].first_ending >= 0) accept(next_[i], first, at + 1, pauses);
         }
       }
-      if (pauses == 0 && partial.inserted < settings_.insertions && partial.cost < settings_.max_cost &&
-          !(partial.traits & kDerived)) {
+      const bool in_vain =
+          !partial.successors || (partial.inserted + 1u == at - first && at - first >= start.reach);
+      if (!in_vain && pauses == 0 && partial.inserted < settings_.insertions &&
+          partial.cost < settings_.max_cost && !(partial.traits & kDerived)) {
         Partial& skipping = next_.emplace_back(partial);
         skipping.inserted++;
         skipping.cost++;

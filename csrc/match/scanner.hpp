@@ -32,21 +32,34 @@ class Scanner {
     uint8_t cost, inserted, traits;
   };
 
-  // All that depends only on how a word is spelled.
+  static constexpr int32_t kSeveral = -3;
+
+  // All that depends only on how a word is spelled. This much of it decides whether a term can start here.
   struct Spelling {
-    uint32_t first_reading, last_reading;  // Of each piece in turn; none if a piece has none.
-    uint32_t first_opening, last_opening;  // Where the word leads from the root.
-    uint32_t bits;                         // The successor bits of its first piece's readings.
-    bool content, one_piece;
+    uint32_t lists;
+    int32_t word, state;  // Its first piece's reading, and where the whole leads from the root; or kSeveral.
+    uint32_t bits;        // The successor bits of all those readings.
+    uint32_t successors;  // Of all those states.
+    bool content, is_term;
     Gap gap;  // Before the word. Only this differs from one use to the next.
+  };
+
+  struct Lists {
+    uint32_t first_reading, last_reading;  // Of each piece in turn.
+    uint32_t first_opening, last_opening;  // Where the word leads from the root.
+    bool one_piece;
+  };
+
+  struct Start {
+    uint32_t first, reach;  // No term from the first word takes up its second later than this many words on.
   };
 
   void read_words(text::Text text, std::span<const text::Token> tokens);
   Spelling learn(text::Text text, const text::Token& token);
+  std::span<const Start> find_starts();
   void step(const Partial& partial, const Reading& reading);
-  void advance(const Partial& partial, const Spelling& word);
-  inline void prefetch_from(uint32_t first) const;
-  void match_from(uint32_t first);
+  void advance(const Partial& partial, const Lists& word);
+  void match_from(Start start);
   void accept(const Partial& partial, uint32_t first, uint32_t end, uint32_t pauses);
 
   const Lexicon& lexicon_;
@@ -54,10 +67,13 @@ class Scanner {
   const Settings settings_;
   text::Tokenizer tokenizer_;
   Memo<Spelling> memo_;
+  std::vector<Lists> lists_{{}};  // The first is empty, for the words that no term has.
   std::vector<Reading> readings_;
   std::vector<Partial> openings_, live_, next_;
   std::vector<uint64_t> fingerprints_;
   std::vector<Spelling> words_;
+  std::vector<uint32_t> reaches_;
+  std::vector<Start> starts_;
   std::vector<Mention> mentions_;
 };
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,9 +13,8 @@ def as_objects(
     kind: type[_Object],
     starts: NDArray[np.int64],
     mentions: NDArray[np.int32],
-    codes: list[str],
-    names: list[str],
-    synonyms: list[str],
+    labels: list[tuple[str, str, str] | None],
+    label: Callable[[int, int], tuple[str, str, str]],
 ) -> list[list[_Object]]: ...
 def products(terms: Rows, texts: Rows, numbers: NDArray[np.int32], rows: NDArray[np.int32]) -> NDArray[np.float32]: ...
 

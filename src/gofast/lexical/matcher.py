@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Self
 
 import msgspec
@@ -119,8 +120,14 @@ class Matcher:
     def find_all(self, texts: Iterable[str | Document], threads: int | None = None) -> list[list[Match]]:
         """The matches in each text."""
         starts, table = self._scan(as_documents(texts), threads)
-        synonyms, table[:, 0] = self._synonyms.distinct(table[:, 0])
-        return native.as_objects(Match, starts, table, self.codes, self.names, synonyms)
+        return native.as_objects(Match, starts, table, self._labels, self._label)
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, str, str] | None]:
+        return [None] * len(self.lengths)
+
+    def _label(self, entry: int, column: int) -> tuple[str, str, str]:
+        return self.codes[column], self.names[column], self._synonyms[entry]
 
     def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
         """The same matches, as arrays."""

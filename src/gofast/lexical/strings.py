@@ -1,9 +1,8 @@
-"""Many strings in two arrays, so that loading a vocabulary's names builds no Python objects."""
+"""Many strings in two arrays, so that loading a vocabulary's synonyms builds no Python objects."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +10,9 @@ from numpy.typing import NDArray
 from gofast.archive import Archive, Part
 
 
-class Strings(NamedTuple):
-    data: NDArray[np.uint8]  # UTF-8.
-    starts: NDArray[np.int64]
+class Strings:
+    def __init__(self, data: NDArray[np.uint8], starts: NDArray[np.int64]) -> None:
+        self._data, self._starts = data.data, starts.data
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Strings:
@@ -22,13 +21,10 @@ class Strings(NamedTuple):
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Strings:
-        return cls(*map(archive.array, cls._fields))
+        return cls(archive.array("data"), archive.array("starts").view(np.int64))
 
     def parts(self) -> dict[str, Part]:
-        return self._asdict()
+        return {"data": np.asarray(self._data), "starts": np.asarray(self._starts)}
 
-    def distinct(self, numbers: NDArray[np.integer]) -> tuple[list[str], NDArray[np.intp]]:
-        """The strings with these numbers, each decoded once, and each number's place among them."""
-        chosen, places = np.unique(numbers, return_inverse=True)
-        data, bounds = self.data.data, zip(self.starts[chosen].tolist(), self.starts[chosen + 1].tolist(), strict=True)
-        return [str(data[start:end], "utf-8") for start, end in bounds], places
+    def __getitem__(self, number: int) -> str:
+        return str(self._data[self._starts[number] : self._starts[number + 1]], "utf-8")
