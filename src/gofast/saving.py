@@ -47,30 +47,28 @@ class replacing:
                 if os.path.exists(self._target):
                     os.chmod(self._temporary, os.stat(self._target).st_mode)
             except BaseException as error:
-                self._abandon(self._temporary, error)
+                self._abandon(error)
                 raise
         return self._file
 
     def __exit__(self, kind: object, failure: BaseException | None, traceback: object) -> None:
-        if self._temporary is None:
-            self._file.close()
-            return
         try:
             with self._file as file:
                 if failure is not None:
-                    self._abandon(self._temporary, failure)
+                    self._abandon(failure)
+                if failure is not None or self._temporary is None:
                     return
                 if self._durable:
                     file.flush()
                     os.fsync(file.fileno())
             os.replace(self._temporary, self._target)
         except BaseException as error:
-            self._abandon(self._temporary, error)
+            self._abandon(error)
             raise
 
-    def _abandon(self, temporary: str, error: BaseException) -> None:
+    def _abandon(self, error: BaseException) -> None:
         """Remove the temporary file, and have the error name the file that was asked for."""
-        if isinstance(error, OSError) and error.filename in (None, temporary):
-            error.filename = str(self._path)
-        if os.path.exists(temporary):
-            os.unlink(temporary)
+        if isinstance(error, OSError) and error.filename in (None, self._temporary):
+            error.filename = "standard output" if self._path is None else str(self._path)
+        if self._temporary and os.path.exists(self._temporary):
+            os.unlink(self._temporary)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import resource
 import subprocess
 import sys
 
@@ -59,3 +60,18 @@ def test_a_closed_pipe_ends_quietly(write):
         assert json.loads(process.stdout.readline())["id"] == "1"
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_a_full_disk_names_the_output_and_keeps_the_old_one(run, write):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    source, old = write('{"text": "' + "word " * 100 + '"}'), write("old", "out.jsonl")
+    done = run("convert", source, "--output", old, status=1, preexec_fn=limit_files)
+    assert done.stderr == f"gofast: {old}: File too large\n"
+    assert {path.name for path in old.parent.iterdir()} == {"input", "out.jsonl"}
+    assert old.read_text() == "old"
+    with old.open("wb") as redirected:
+        options = {"capture_output": False, "stdout": redirected, "stderr": subprocess.PIPE}
+        done = run("convert", source, status=1, preexec_fn=limit_files, **options)
+    assert done.stderr == "gofast: standard output: File too large\n"
