@@ -1,7 +1,7 @@
 """JSON, as one value or as one on each line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -9,13 +9,18 @@ import msgspec
 from gofast.reading.source import Source
 
 _NAN = re.compile(r'(?<=[^\\]":)\s*NaN(?=\s*[,}])')  # Not JSON, but what Python writes for pandas' empty cells.
+_COLLECTION = re.compile(r'"(?:documents|articles|records|PubTator3)"\s*:\s*\[')
 
 
 def decode_json(source: Source, shape: Any = Any) -> Any:
     """Read the whole source as the msgspec type `shape`."""
+    return _decode_whole(source, msgspec.json.Decoder(shape).decode)
+
+
+def _decode_whole(source: Source, decode: Callable[[str], Any]) -> Any:
     text = source.text().rstrip()
     try:
-        return _decode(msgspec.json.Decoder(shape), text)
+        return _decode(decode, text)
     except (msgspec.DecodeError, RecursionError) as error:
         place = re.search(r"\(byte (\d+)\)$", str(error))
         line = place and text.encode().count(b"\n", 0, int(place[1])) + 1
@@ -23,27 +28,33 @@ def decode_json(source: Source, shape: Any = Any) -> Any:
 
 
 def json_values(source: Source) -> Iterator[tuple[int | None, Any]]:
-    """Yield the line and value of each line of JSON Lines, or else the one value of the file, with no line."""
-    first = source.head.lstrip().partition("\n")[0].rstrip()
-    if first.startswith("[") or (first.endswith(("{", "[", ",")) and first != source.head.strip()):
-        yield None, decode_json(source)
-        return
+    """Yield the line and value of each line of JSON Lines, or else the values of the file, with no line."""
     decoder = msgspec.json.Decoder()
+    if not _is_json_lines(source.head.lstrip()):
+        yield from ((None, value) for value in _decode_whole(source, decoder.decode_lines))
+        return
     for number, line in enumerate(source.lines(), 1):
         if line and not line.isspace():
             try:
-                yield number, _decode(decoder, line.lstrip("\ufeff"))  # Joined files keep their byte-order marks.
+                yield number, _decode(decoder.decode, line.lstrip("\ufeff"))  # Joined files keep their BOMs.
             except (msgspec.DecodeError, RecursionError) as error:
                 raise source.error(number, _problem(error)) from None
 
 
-def _decode(decoder: "msgspec.json.Decoder[Any]", text: str) -> Any:
+def _is_json_lines(head: str) -> bool:
+    first, newline, rest = head.partition("\n")
+    if first.startswith("[") or (not newline and _COLLECTION.search(first)):
+        return False
+    return not (first.rstrip().endswith(("{", "[", ",", ":")) and rest.strip())
+
+
+def _decode(decode: Callable[[str], Any], text: str) -> Any:
     try:
-        return decoder.decode(text)
+        return decode(text)
     except msgspec.DecodeError:
         if not _NAN.search(text):
             raise
-        return decoder.decode(_NAN.sub("null", text))
+        return decode(_NAN.sub("null", text))
 
 
 def _problem(error: Exception) -> str:

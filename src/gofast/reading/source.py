@@ -17,9 +17,11 @@ from gofast.errors import InputError
 from gofast.reading.files import PathName
 
 RECORD_LIMIT = 64 << 20  # Of one line, row or XML record. The longest articles are a tenth of it.
+WHOLE_LIMIT = 2 << 30  # Of a file that is read whole, and so may be one line.
 TOO_LONG = f"a record is longer than the limit of {RECORD_LIMIT >> 20} MB"
 NOT_UTF8 = 'the text is not UTF-8: save the file as UTF-8 (in Excel, as "CSV UTF-8" or as a workbook)'
 
+_TOO_LARGE = f"a file of this format is read whole, and this one is over the limit of {WHOLE_LIMIT >> 30} GB"
 _HEAD_BYTES = 64 << 10
 _BLOCK_BYTES = 256 << 10  # Small enough to be still in the processor's cache when it is parsed.
 _XML_ROOT = re.compile(
@@ -65,7 +67,7 @@ class Source:
             yield block
             block = self._read(_BLOCK_BYTES)
 
-    def text_blocks(self) -> Iterator[str]:
+    def text_blocks(self, line_limit: int | None = None) -> Iterator[str]:
         r"""Yield the text in blocks of whole lines, each of which ends in "\n"."""
         # UTF-8, unless a byte-order mark says UTF-16.
         decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder("utf-8", "strict"), translate=True)
@@ -83,8 +85,8 @@ class Source:
                 line, unfinished, length = line + text.count("\n"), [], 0
             unfinished.append(text[end:])
             length += len(text) - end
-            if length > RECORD_LIMIT:
-                raise self.error(line, TOO_LONG)
+            if length > (line_limit or RECORD_LIMIT):
+                raise self.error(line, _TOO_LARGE if line_limit else TOO_LONG)
         if length:
             self.ended_in_line = True
             yield "".join([*unfinished, "\n"])
@@ -98,7 +100,13 @@ class Source:
         return chain.from_iterable(block[:-1].split("\n") for block in self.text_blocks())
 
     def text(self) -> str:
-        return "".join(self.text_blocks())
+        blocks, length = [], 0
+        for block in self.text_blocks(WHOLE_LIMIT):
+            blocks.append(block)
+            length += len(block)
+            if length > WHOLE_LIMIT:
+                raise self.error(None, _TOO_LARGE)
+        return "".join(blocks)
 
     def _read(self, size: int) -> bytes:
         try:
