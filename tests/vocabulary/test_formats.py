@@ -152,7 +152,7 @@ def test_external_entities_are_not_loaded(load, tmp_path, document):
         ("<PubmedArticleSet></PubmedArticleSet>", "not a vocabulary"),
         ("Some words\non two lines\n", "line 1: expected a code and a name"),
         ("code\tname\nA\ta\n\tb\n", "line 3: the column 'code' is empty"),
-        ("uri,notation,label_fi\nurn:a,1,kissa\n", "which column has the names"),
+        ("uri,notation,nimi\nurn:a,1,kissa\n", "which column has the names"),
         ("code,name,parent\nA,a,B\n", "B, a parent of A, is missing"),
         (TABLE[:-12], "cut off"),
         (gzip.compress(TABLE.encode())[:-12], "cut off"),
@@ -178,3 +178,28 @@ def test_a_large_file_is_cached_by_its_content(load, tmp_path, monkeypatch):
     assert "D1" in load(table.replace("C1\t", "D1\t"))
     monkeypatch.setenv("GOFAST_CACHE", str(kept))  # Not a folder, so nothing can be kept.
     assert load(table) == first
+
+
+def test_annifs_subjects_need_no_english_label(load):
+    both = load("uri,label_fi,label_en\nhttp://x/1,kissa,cat\nhttp://x/2,koira,\nhttp://x/3,,\n")
+    assert [(term.name, term.obsolete) for term in both.values()] == [("cat", False), ("koira", False), ("", True)]
+    assert load("uri,notation,label_fi\nhttp://x/1,,kissa\n").name("http://x/1") == "kissa"
+
+
+def test_the_tables_of_bioportal_and_nlm(load):
+    terms = load(
+        "Class ID,Preferred Label,Obsolete,Parents\nX:1,a,false,http://www.w3.org/2002/07/owl#Thing\nX:2,b,true,\n"
+    )
+    assert [(term.parents, term.obsolete) for term in terms.values()] == [((), False), ((), True)]
+    assert load("Tree Number\tDesc Ui\tTerm\nA01\tD001829\tBody Regions\n").name("D001829") == "Body Regions"
+    for text in ("*NEWRECORD\nMH = Liver\n", "Body Regions;A01\nAnatomic Landmarks;A01.111\nBreast;A01.236\n"):
+        with pytest.raises(InputError, match="use its descriptor XML"):
+            load(text)
+
+
+def test_skos_labels_in_another_language_or_in_nodes(load):
+    terms = load("""@prefix s: <http://www.w3.org/2004/02/skos/core#> .
+        @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+        <http://x/1> a s:Concept; s:prefLabel "kissa"@fi; s:altLabel "katti"@fi, "katt"@sv .
+        <http://x/2> a s:Concept; xl:prefLabel [ xl:literalForm "dog"@en ] .""")
+    assert [(term.name, term.synonyms) for term in terms.values()] == [("kissa", (Synonym("katti"),)), ("dog", ())]

@@ -119,3 +119,12 @@ def test_mesh(mesh):
     assert (mesh.resolve("liver"), mesh.hierarchy("D008099"), mesh.level("D008099")) == ("D008099", "A", 2)
     assert mesh.resolve("Review") not in mesh.suggestible
     assert mesh.select(["C04"]) == {t.code for t in mesh.values() if any(n[:3] == "C04" for n in t.tree_numbers)}
+
+
+def test_a_label_may_carry_its_name_or_qualifiers(load):
+    terms = load("code,name\nD008099,Liver\nD006801,Humans\nGO:0005634,nucleus\n")
+    for label in ("D008099:Liver", "Liver (D008099)", "Liver/*drug effects", "*Liver", "Liver / pathology*"):
+        assert terms.resolve(label) == "D008099"
+    assert terms.resolve("nucleus [GO:0005634]") == "GO:0005634"
+    assert terms.resolve("D008099 or D006801") is terms.resolve("NOT GO:0005634") is None
+    assert load("code,name\nX1,G1\n").resolve("G1/S transition") is None

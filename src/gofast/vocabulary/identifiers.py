@@ -13,6 +13,8 @@ _GO_SPELLING = re.compile(r"GO[:_ ] ?(\d{7})", re.ASCII | re.IGNORECASE)
 _MESH_SPELLING = re.compile(
     r"(?:https?://id\.nlm\.nih\.gov/mesh/(?:\d{4}/)?|mesh: ?)?(D(?:\d{6}|\d{9}))", re.ASCII | re.IGNORECASE
 )
+_ID = rf"(GO:\d{{7}}|{MESH_ID.pattern})"
+_ID_WITHIN = re.compile(rf"^{_ID}[:\s]|\s[\[(]{_ID}[\])]$", re.ASCII)
 
 
 def short_id(label: str) -> str:
@@ -27,6 +29,12 @@ def short_id(label: str) -> str:
     if found := _OBO_SPELLING.fullmatch(label):
         return f"{found[1]}:{found[2]}"
     return label
+
+
+def id_within(label: str) -> str | None:
+    """The one GO or MeSH id in a label that also gives its name, as `nucleus [GO:0005634]` and `D008099:Liver` do."""
+    found = _ID_WITHIN.search(label)
+    return found[1] or found[2] if found and len(re.findall(_ID, label)) == 1 else None
 
 
 def looks_like_code(text: str) -> bool:

@@ -38,3 +38,8 @@ CHECK_TAGS = {
     "D051381": "Rats",
     "D055815": "Young Adult",
 }
+
+
+def without_qualifiers(heading: str) -> str:
+    """The descriptor's name in a heading as MEDLINE prints it, such as `*Liver/drug effects`."""
+    return heading.partition("/")[0].strip("* ")

@@ -14,7 +14,7 @@ import msgspec
 from gofast.errors import InputError
 from gofast.vocabulary import go, mesh
 from gofast.vocabulary.hierarchy import children_of, distances, tree_parent
-from gofast.vocabulary.identifiers import page_of, short_id, uri_of
+from gofast.vocabulary.identifiers import id_within, page_of, short_id, uri_of
 from gofast.vocabulary.term import Term
 
 # What became of a label. The first four lead to a live code.
@@ -120,7 +120,8 @@ class Vocabulary(Mapping[str, Term]):
             if code is None:
                 code, fate = self._named.get(key), "named"
         if code is None:
-            return None, "unknown"
+            bare = id_within(label) or (mesh.without_qualifiers(label) if self.check_tags else label)
+            return (None, "unknown") if bare == label else self.trace(bare)
         if self._is_live(code):
             return code, fate
         successors = [found for found in distances([code], self._successors) if self._is_live(found)]

@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> tuple[list[Term], str | None]:
     graph = _parse(source)
-    from rdflib import DCTERMS, OWL, RDF, SKOS
+    from rdflib import DCTERMS, OWL, RDF, SKOS, Namespace
 
     concepts = set(graph.subjects(RDF.type, SKOS.Concept))
     if not concepts:
@@ -34,11 +34,19 @@ def read(source: Source) -> tuple[list[Term], str | None]:
     def codes(nodes: Iterable[Any]) -> tuple[str, ...]:
         return tuple(sorted({short_id(str(node)) for node in nodes if node in concepts}))
 
+    def labels(concept: Any, *kinds: str) -> dict[str, list[str]]:
+        """By language. SKOS-XL keeps each label in a node of its own."""
+        paths = (SKOS[kind] | extended[kind] / extended.literalForm for kind in kinds)
+        return _by_language(literal for path in paths for literal in graph.objects(concept, path))
+
+    extended = Namespace("http://www.w3.org/2008/05/skos-xl#")
     terms = []
     for concept in sorted(concepts, key=str):
         code = short_id(str(concept))
-        name, *others = _labels(graph.objects(concept, SKOS.prefLabel)) or [""]
-        others += _labels(graph.objects(concept, SKOS.altLabel | SKOS.hiddenLabel), any_language=False)
+        names, alternatives = labels(concept, "prefLabel"), labels(concept, "altLabel", "hiddenLabel")
+        language = next((tag for tag in ("en", "", *sorted(names)) if tag in names), "")
+        name, *others = sorted(set(names.get(language, [""])))
+        others += sorted({text for tag in ("en", "", language) for text in alternatives.get(tag, [])})
         terms.append(
             Term(
                 code,
@@ -69,10 +77,9 @@ def _parse(source: Source) -> Graph:
         raise source.error(None, f"not valid RDF, or cut off ({detail})") from None
 
 
-def _labels(literals: Iterable[Any], any_language: bool = True) -> list[str]:
+def _by_language(literals: Iterable[Any]) -> dict[str, list[str]]:
     by_language: dict[str, list[str]] = {}
     for literal in literals:
         language = (getattr(literal, "language", None) or "").partition("-")[0].lower()
         by_language.setdefault(language, []).append(" ".join(str(literal).split()))
-    wanted = ["en", "", *(sorted(by_language) if any_language else ())]
-    return sorted(next((by_language[language] for language in wanted if language in by_language), []))
+    return by_language

@@ -1,5 +1,6 @@
 """Tables of codes and names: MeSH descriptors with their entry terms and tree numbers, Annif's, or anyone's own."""
 
+import re
 from collections.abc import Iterator
 
 from gofast.reading import Source, Table, find_table, table_rows, tidy
@@ -10,7 +11,19 @@ from gofast.vocabulary.term import Synonym, Term
 
 _COLUMNS = {
     "code": (
-        *("code", "ui", "descriptor ui", "unique id", "go id", "mesh id", "mesh ui", "term id", "class id", "id"),
+        *(
+            "code",
+            "ui",
+            "descriptor ui",
+            "desc ui",
+            "unique id",
+            "go id",
+            "mesh id",
+            "mesh ui",
+            "term id",
+            "class id",
+            "id",
+        ),
         *("identifier", "accession", "uri", "iri"),
     ),
     "name": (
@@ -21,7 +34,11 @@ _COLUMNS = {
     "synonyms": ("entry terms", "synonyms", "synonym", "alt labels", "alt label", "aliases"),
     "tree_numbers": ("tree numbers", "tree number"),
     "parents": ("parents", "parent", "parent id", "parent code", "broader", "is a"),
+    "obsolete": ("obsolete", "is obsolete", "deprecated"),
 }
+_TOP_CLASS = "http://www.w3.org/2002/07/owl#Thing"  # BioPortal gives it as the parent of each root.
+_ANNIF_LABEL = re.compile(r"\blabel_[a-z]{2,3}\b")
+_MESH_TEXT = re.compile(r"\s*\*NEWRECORD|(?:[^;\t\n]+;[A-Z]\d\d[.\d]*\n){3}")
 
 
 def recognises(source: Source) -> bool:
@@ -29,7 +46,12 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> tuple[list[Term], str | None]:
-    table = find_table(source, _COLUMNS, required=["code", "name"])
+    if _MESH_TEXT.match(source.head):
+        raise source.error(None, "MeSH's .bin files are not read: use its descriptor XML, from `gofast download mesh`")
+    # Annif has a column for each language. Those after the first stand in for it where it is empty.
+    languages = _ANNIF_LABEL.findall(source.head.partition("\n")[0])
+    columns = _COLUMNS | {"name": (*_COLUMNS["name"], *languages)} | {header: (header,) for header in languages}
+    table = find_table(source, columns, required=["code", "name"])
     if table is None and (nameless := find_table(source, _COLUMNS, required=["code"])):
         headers = [name.strip() for name in nameless.header if name.strip()]
         if len(headers) == len(nameless.fields):
@@ -46,17 +68,19 @@ def read(source: Source) -> tuple[list[Term], str | None]:
 def _named_columns(source: Source, table: Table) -> Iterator[Term]:
     # Annif marks a deprecated subject by leaving out its label.
     nameless_is_obsolete = table.fields["code"].lower() == "uri" and "name" in table.fields
-    for line, (label, name, synonyms, tree_numbers, parents) in table:
+    for line, (label, name, synonyms, tree_numbers, parents, obsolete, *translations) in table:
         if not label:
             raise source.error(line, f"the column {table.fields['code']!r} is empty")
         code = short_id(label)
+        name = next(filter(None, [name, *translations]), "")
+        parents = parents.replace(_TOP_CLASS, "")
         yield Term(
             code,
             tidy(name),
             synonyms=tuple(map(Synonym, _parts(synonyms))),
             parents=tuple(map(short_id, _parts(parents.replace(";", "|")))) if parents else (),
             tree_numbers=tuple(_parts(tree_numbers.replace(";", "|").replace(",", "|"))),
-            obsolete=nameless_is_obsolete and not name,
+            obsolete=obsolete.lower() in ("true", "yes", "1") or (nameless_is_obsolete and not name),
             uri="" if code == label else _own_uri(label, code),
         )
 
