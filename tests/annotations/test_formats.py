@@ -220,3 +220,8 @@ def test_gene2go_agrees_with_goatools(saved):
     path = saved(GENE2GO)
     rows = pytest.importorskip("goatools.anno.genetogo_reader").Gene2GoReader(str(path), taxids=True).associations
     assert our_labels(path) == labels_of((r.GO_ID, r.DB_Reference, r.Evidence_Code, r.Qualifier) for r in rows)
+
+
+def test_a_missing_value_is_neither_a_document_nor_a_code(saved):
+    table = "PubMed,GO_ID,Evidence\n1,NA,IDA\nNA,GO:0000001,IDA\n-,GO:0000001,IDA\n'SEPT2,GO:0000002,NA\n"
+    assert read_annotations(saved(table)).labels == {"SEPT2": ["GO:0000002"]}

@@ -192,3 +192,8 @@ def test_a_download_is_whole_or_absent(server, tmp_path):
         with pytest.raises(InputError, match="800 wrong"):
             client.download(server.url, tmp_path / "refused", check=refuse)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"whole": "content " * 100}
+
+
+def test_a_mistyped_pmid_is_named_before_anything_is_sent(server, run):
+    assert run("fetch", "1", "PMC2", status=1).stderr == "gofast: PMC2 is neither a PMID nor a file\n"
+    assert not server.requests

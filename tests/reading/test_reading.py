@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from documents.layouts import workbook
@@ -7,7 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofast import InputError
-from gofast.reading import Source, as_pmid, find_table, list_files, open_source, table_rows, text_of, xml_records
+from gofast.reading import (
+    Source,
+    as_pmid,
+    find_table,
+    json_values,
+    list_files,
+    open_source,
+    table_rows,
+    text_of,
+    xml_records,
+)
 from gofast.reading import source as source_module
 
 COLUMNS = {"id": ("pmid", "id"), "text": ("abstract text",)}
@@ -34,7 +45,21 @@ def test_lines_do_not_depend_on_where_blocks_end(text, encoding):
 def test_an_endless_line_is_refused(monkeypatch):
     monkeypatch.setattr(source_module, "RECORD_LIMIT", 1000)
     with pytest.raises(InputError, match="line 2: a record is longer"):
-        source("a\n" + "b" * 2000).text()
+        list(source("a\n" + "b" * 2000).lines())
+
+
+@pytest.mark.parametrize("shape", ["[{}]", '{{"articles": [{}]}}'])
+def test_a_whole_json_file_may_be_one_long_line(monkeypatch, shape):
+    monkeypatch.setattr(source_module, "RECORD_LIMIT", 1000)
+    text = shape.format(",".join(['{"title": "A"}'] * 10_000))
+    assert list(json_values(source(text))) == [(None, json.loads(text))]
+    monkeypatch.setattr(source_module, "WHOLE_LIMIT", 2000)
+    with pytest.raises(InputError, match="read whole"):
+        list(json_values(source(text)))
+
+
+def test_indented_json_values_may_follow_each_other():
+    assert list(json_values(source('{\n "a": 1\n}\n{\n "a": 2\n}\n'))) == [(None, {"a": 1}), (None, {"a": 2})]
 
 
 def test_content_decides_compression(tmp_path):
@@ -60,7 +85,7 @@ def test_folders_are_read_in_order_without_their_clutter(tmp_path):
         "sep=;\nabstract_text;Other;pmid\na, b;;1\n;x;2\n",
         'My export, by id\n\n ID , ABSTRACT TEXT ,\n\n1, "a, b",\n,,\n# a comment\n2,,\n\n',
         "id\tabstractText\tnote\n1\ta, b\nid\tabstractText\tnote\n2\t\t\n",
-        "id|abstract text\n1|a, b\n2|\n",
+        "| id | abstract text |\n|:--|---|\n| 1 | a, b |\n| 2 | |\n",
         workbook(
             {
                 "About": [["Notes"]],
@@ -118,10 +143,13 @@ def test_pmids_as_people_type_them():
         "PMID: 1234",
         "pmid1234",
         "1,234",
+        "1.234E+03",
         "１２３４",
         "pubmed.ncbi.nlm.nih.gov/1234/",
     ]
     assert {as_pmid(text) for text in spellings} == {"1234"}
+    assert as_pmid("10.021.369") == "10021369"
+    assert as_pmid("1.234") is as_pmid("1.23E+07") is None
     assert {as_pmid(text) for text in ["", "PMC1234", "12.5", "10.1000/182", "1234567890"]} == {None}
 
 

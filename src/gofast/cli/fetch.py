@@ -60,8 +60,12 @@ def _ids(arguments: Namespace, console: Console) -> Iterator[str]:
     from gofast.corpus.formats.pmids import pmids_in
 
     for word in arguments.sources:
-        typed = None if Path(word).exists() else pmids_in(word)
-        yield from typed or cited_ids(word)
+        if word == "-" or Path(word).exists():
+            yield from cited_ids(word)
+        elif typed := pmids_in(word):
+            yield from typed
+        else:
+            raise InputError(f"{word} is neither a PMID nor a file")
     if not arguments.species and not arguments.evidence:
         for path in arguments.annotations or ():
             yield from cited_ids(path, holds_annotations=True)

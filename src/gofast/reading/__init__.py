@@ -4,6 +4,7 @@ from gofast.reading.files import PathName, list_files
 from gofast.reading.identifiers import as_pmid, clean_id
 from gofast.reading.inputs import Input, rereadable
 from gofast.reading.json import decode_json, json_values
+from gofast.reading.missing import unless_missing
 from gofast.reading.source import NOT_UTF8, RECORD_LIMIT, TOO_LONG, Source, open_source
 from gofast.reading.spaces import tidy
 from gofast.reading.tables import Table, column_key, column_places, find_table, table_rows
@@ -33,5 +34,6 @@ __all__ = [
     "table_rows",
     "text_of",
     "tidy",
+    "unless_missing",
     "xml_records",
 ]

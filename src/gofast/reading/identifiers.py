@@ -6,10 +6,11 @@ import unicodedata
 _PMID = re.compile(
     r"""(?: (?:pmid|pubmed(?:\s?id)?) \s*[:_#-]?\s*
           | (?:https?://)? (?:pubmed\.ncbi\.nlm\.nih\.gov | www\.ncbi\.nlm\.nih\.gov/pubmed) / )?
-        ([0-9]{1,9} | [1-9][0-9]{0,2} (?:[,\ ][0-9]{3}){1,2})
+        ([0-9]{1,9} | [1-9][0-9]{0,2} (?:(?:[,\ ][0-9]{3}){1,2} | (?:\.[0-9]{3}){2}))
         (?:[.,]00? | /)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,8})[Ee]\+?0?([1-8])")
 
 
 def as_pmid(text: str) -> str | None:
@@ -17,8 +18,10 @@ def as_pmid(text: str) -> str | None:
     if text.isascii() and text.isdigit() and len(text) < 10:
         return text
     text = text.strip()
+    if found := _EXPONENT.fullmatch(text):  # With fewer digits, a spreadsheet has rounded it to another paper's.
+        return found[1] + found[2] if len(found[2]) == int(found[3]) else None
     found = _PMID.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 100 else None
-    return found and found[1].replace(",", "").replace(" ", "")
+    return found and re.sub("[,. ]", "", found[1])
 
 
 def clean_id(text: str) -> str:

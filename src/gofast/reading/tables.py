@@ -14,6 +14,7 @@ from gofast.reading.workbook import sheets_of
 Columns = Mapping[str, Sequence[str]]  # For each field, the headers that it may have, best first.
 
 HEADER_LINES = 50  # How far down a header is looked for.
+_CONTENT = re.compile(r"[^\s:=-]")
 
 
 class Table:
@@ -116,7 +117,7 @@ def column_key(name: str) -> str:
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    """Leave out empty rows and comment lines."""
+    """Leave out empty rows, ruled lines and comments."""
     for line, cells in rows:
-        if any(map(str.strip, cells)) and not (cells[0].startswith("#") and not any(cells[1:])):
+        if any(map(_CONTENT.search, cells)) and not (cells[0].startswith("#") and not any(cells[1:])):
             yield line, cells

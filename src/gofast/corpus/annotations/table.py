@@ -9,7 +9,7 @@ from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.eco import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
-from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows
+from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows, unless_missing
 from gofast.reading.guards import unguarded
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 
@@ -74,7 +74,7 @@ def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
             continue
         if accepted is None and _VERDICTS.get(assigned.lower()) is False:
             continue
-        documents, negated, evidence = documents_in(document), is_negated(qualifier), evidence.upper()
+        documents, negated, evidence = documents_in(document), is_negated(qualifier), unless_missing(evidence).upper()
         evidence = from_eco(evidence) if accepted is None and _EVIDENCE.fullmatch(evidence) else ""
         gene, symbol = unguarded(gene), unguarded(symbol)
         for code in _codes_in(codes):
@@ -112,7 +112,7 @@ def _two_columns(source: Source) -> Iterator[Annotation]:
 
 def documents_in(cell: str) -> tuple[str, ...]:
     """The id in a cell, or its PMIDs if it lists several. GO's own references are not documents."""
-    if cell.startswith("GO_REF:"):
+    if cell.startswith("GO_REF:") or not unless_missing(cell):
         return ()
     if pmid := as_pmid(cell):
         return (pmid,)
@@ -125,7 +125,7 @@ def documents_in(cell: str) -> tuple[str, ...]:
 def _codes_in(cell: str) -> tuple[str, ...]:
     """Bars and semicolons always part codes. Commas and spaces do so only between ids: a name may hold them."""
     codes = []
-    for part in filter(None, map(str.strip, re.split(r"[|;]", unguarded(cell)))):
+    for part in filter(None, map(str.strip, re.split(r"[|;]", unguarded(unless_missing(cell))))):
         words = part.replace(",", " ").split()
         codes += words if len(words) > 1 and all(map(looks_like_code, words)) else [part]
     return tuple(map(short_id, codes))

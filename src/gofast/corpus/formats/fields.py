@@ -9,7 +9,7 @@ from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context, Count
 from gofast.errors import GofastWarning, InputError
-from gofast.reading import Source, as_pmid, clean_id
+from gofast.reading import Source, as_pmid, clean_id, unless_missing
 
 FIELDS = {
     "pmid": ("pmid", "pubmed id", "pubmed", "pmids", "pubmed ids", "medline pmid"),
@@ -29,8 +29,6 @@ FIELDS = {
 }
 TEXT_FIELDS = ("title", "abstract", "text")
 
-# What R, pandas, spreadsheets and Scopus write for a missing value.
-_MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "[No abstract available]"])
 _CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 _YES = (True, "Y")
 _ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
@@ -85,8 +83,7 @@ def split_codes(cell: str) -> list[str]:
 
 def _text(value: object, field: str) -> str:
     if isinstance(value, str):
-        value = value.strip()
-        return "" if len(value) < 24 and value in _MISSING else value
+        return unless_missing(value.strip())
     if value is None:
         return ""
     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
-from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, sheets_of, table_rows
+from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, sheets_of, table_rows, unless_missing
 
 _HEADERS = {column_key(name) for name in (*FIELDS["pmid"], "id", "uid")}
 _LINES_JUDGED = 50
@@ -38,7 +38,7 @@ def read_pmids(source: Source) -> list[str]:
     table = find_table(source, {"pmid": FIELDS["pmid"]})
     lines: Iterable[tuple[int, str]]
     if table is not None and (source.is_workbook or len(table.header) > 1):
-        lines = ((number, clean_id(cells[0])) for number, cells in table)
+        lines = ((number, clean_id(unless_missing(cells[0]))) for number, cells in table)
     elif source.is_workbook:
         lines = ((number, "\t".join(cells)) for number, cells in table_rows(source))
     else:
