@@ -191,8 +191,9 @@ def test_bioc_full_text_leaves_out_the_references(read):
 
 def test_a_pmc_number_does_not_pass_for_a_pmid_in_bioc(read):
     passage = '<infon key="article-id_pmc">55</infon><text>In <i>E. coli</i> cells</text>'
-    assert read(f"<collection><document><id>55</id><passage>{passage}</passage></document></collection>") == [
-        Document("PMC55", abstract="In E. coli cells")
+    records = "".join(f"<document><id>{name}</id><passage>{passage}</passage></document>" for name in (55, 7))
+    assert read(f"<collection>{records}</collection>") == [
+        Document(name, abstract="In E. coli cells") for name in ("PMC55", "7")
     ]
 
 

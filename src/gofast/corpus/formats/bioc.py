@@ -51,9 +51,9 @@ def read(source: Source, context: Context) -> Iterator[Document]:
 def _identify(record: _Record, about: dict[str, Any]) -> str:
     if pmid := record.pmid or about.get("article-id_pmid"):
         return clean_id(str(pmid))
-    if pmc := about.get("article-id_pmc"):  # PubMed Central's ids come as bare numbers, and would pass for PMIDs.
-        return "PMC" + str(pmc).removeprefix("PMC")
-    return clean_id(str(record.id or ""))
+    name = clean_id(str(record.id or ""))
+    # PubMed Central's ids come as bare numbers, and would pass for PMIDs.
+    return f"PMC{name}" if name and name == str(about.get("article-id_pmc")).removeprefix("PMC") else name
 
 
 def _from_xml(source: Source) -> Iterator[_Record]:
