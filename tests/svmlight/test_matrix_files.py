@@ -63,6 +63,8 @@ def test_spellings_of_one_matrix(text):
         ("0 1:1 2:nan\n", "line 1: expected id:value with a finite value"),
         ("0 1:nan 2:1\n1 1:1\n", "line 1: expected id:value with a finite value"),
         ("0 1:0,5 2:1,5\n", "line 1: expected id:value with a finite value"),
+        ("+1 cost:2 1:1\n", "line 1: expected .*, found 'cost:2'"),
+        ("+1 1:1 cost:2 2:1\n", "line 1: expected .*, found 'cost:2'"),
         ("Liver,Rats 1:1 2:1\n", "line 1: expected a label, which is a whole number"),
     ],
 )
@@ -162,6 +164,13 @@ def test_a_matrix_takes_the_settings_of_the_svms_without_naming_the_method(setti
     rows = rows_of("".join(f"{row % 2} {row % 2 + 1}:1 {row + 3}:0.5\n" for row in range(20)))
     unnamed, named = Model.train(rows, **settings), Model.train(rows, method="svm", **settings)
     assert unnamed.thresholds.tolist() == named.thresholds.tolist()
+
+
+def test_the_labels_of_a_binary_file_are_written_as_numbers(run):
+    Path("train").write_text("+1 1:1\n-1 2:1\n")
+    run("train", "train", "--output", "model")
+    lines = run("suggest", "train", "--model", "model", "--top", 1).stdout.splitlines()[1:]
+    assert [line.split("\t")[1] for line in lines] == ["1", "-1"]
 
 
 def test_text_and_matrices_are_not_mixed():

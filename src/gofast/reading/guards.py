@@ -8,7 +8,8 @@ _MONTH = (
 )
 # Genes such as SEPT2 would become dates, and clones such as 2310009E13 numbers.
 _CONVERTED = rf"(?i:{_MONTH}[-/ ]?\d{{1,4}}|\d{{1,2}}[-/ ]?{_MONTH}|\d+e\d+)$"
-_FORMULA = r" *[=+\-@']"  # An apostrophe is guarded as well, so that the guard can be undone.
+# An apostrophe is guarded as well, so that the guard can be undone. A label such as -1 is shown as it is written.
+_FORMULA = r"(?!-[1-9][0-9]{0,8}\Z) *[=+\-@']"
 
 _AT_RISK = re.compile(f"{_FORMULA}|{_CONVERTED}")
 

@@ -17,8 +17,9 @@ _ROWS_AT_ONCE = 256
 # as text: numbers and one pair to the end of the line, or else numbers or a word and then two pairs.
 _START = re.compile(
     r"""(?: [-+.,\d\ \t]*+ (?:\#.*)? \n )*+
-    (?: [-+.,\d\ \t]*? (?<!\S) (?:qid:\d+\s+)? \d++ : [-+.\deE]++ [\ \t]*+ (?:\#|\n|\Z)
-      | (?: [-+.,\d\ \t]*? | \S++[\ \t]++ ) (?<!\S) (?:qid:\d+\s+)? \d++ : \S++ [\ \t]++ \d++ : \S )""",
+    (?: [-+.,\d\ \t]*? (?<!\S) (?:(?:qid|sid|cost):\S++\s++)* \d++ : [-+.\deE]++ [\ \t]*+ (?:\#|\n|\Z)
+      | (?: [-+.,\d\ \t]*? | \S++[\ \t]++ ) (?<!\S) (?:(?:qid|sid|cost):\S++\s++)*
+        \d++ : \S++ [\ \t]++ (?:\d++|qid|sid|cost) : \S )""",
     re.ASCII | re.VERBOSE,
 )
 
