@@ -197,3 +197,9 @@ def test_a_download_is_whole_or_absent(server, tmp_path):
 def test_a_mistyped_pmid_is_named_before_anything_is_sent(server, run):
     assert run("fetch", "1", "PMC2", status=1).stderr == "gofast: PMC2 is neither a PMID nor a file\n"
     assert not server.requests
+
+
+def test_rows_with_no_pmid_are_counted(server, run, write):
+    done = run("fetch", write("Title,Medline PMID\nA,1\nB,\nC,#N/A\n", "a.csv"))
+    assert json.loads(done.stdout)["id"] == "1"
+    assert "a.csv, line 3: left out 2 row(s) with no PMID" in done.stderr

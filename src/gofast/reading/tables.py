@@ -14,6 +14,7 @@ from gofast.reading.workbook import sheets_of
 Columns = Mapping[str, Sequence[str]]  # For each field, the headers that it may have, best first.
 
 HEADER_LINES = 50  # How far down a header is looked for.
+_TOO_MANY = "a cell that holds the separator needs quotes, and a column of row names needs a header"
 _CONTENT = re.compile(r"[^\s:=-]")
 
 
@@ -38,7 +39,7 @@ class Table:
                 # Editors trim empty cells off a row's end, so a short row is wrong only if it looks broken.
                 broken = len(cells) < named and (len(cells) == 1 or self._source.ended_in_line)
                 if broken or "".join(cells[width:]).strip():
-                    cause = "the row is broken or cut off" if broken else "a cell that holds the separator needs quotes"
+                    cause = "the row is broken or cut off" if broken else _TOO_MANY
                     raise self._source.error(line, f"expected {named} fields, found {len(cells)}: {cause}")
             if cells != self.header:  # Joining files repeats it.
                 yield line, [cells[place].strip() if place < len(cells) else "" for place in self._places]

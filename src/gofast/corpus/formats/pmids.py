@@ -1,12 +1,24 @@
 """A list of PMIDs, whose citations are fetched from PubMed."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
-from gofast.reading import Source, as_pmid, clean_id, column_key, find_table, sheets_of, table_rows, unless_missing
+from gofast.errors import GofastWarning
+from gofast.reading import (
+    Source,
+    Table,
+    as_pmid,
+    clean_id,
+    column_key,
+    find_table,
+    sheets_of,
+    table_rows,
+    unless_missing,
+)
 
 _HEADERS = {column_key(name) for name in (*FIELDS["pmid"], "id", "uid")}
 _LINES_JUDGED = 50
@@ -38,7 +50,7 @@ def read_pmids(source: Source) -> list[str]:
     table = find_table(source, {"pmid": FIELDS["pmid"]})
     lines: Iterable[tuple[int, str]]
     if table is not None and (source.is_workbook or len(table.header) > 1):
-        lines = ((number, clean_id(unless_missing(cells[0]))) for number, cells in table)
+        lines = _column(table, source)
     elif source.is_workbook:
         lines = ((number, "\t".join(cells)) for number, cells in table_rows(source))
     else:
@@ -58,6 +70,18 @@ def read_pmids(source: Source) -> list[str]:
             raise source.error(number, f"expected a PMID, found {line.strip()[:40]!r}")
         pmids += found
     return pmids
+
+
+def _column(table: Table, source: Source) -> Iterator[tuple[int, str]]:
+    lacking = []
+    for number, (cell,) in table:
+        if unless_missing(cell):
+            yield number, clean_id(cell)
+        else:
+            lacking.append(number)
+    if lacking:
+        problem = f"left out {len(lacking):,} row(s) with no PMID, of which this is the first"
+        warnings.warn(str(source.error(lacking[0], problem)), GofastWarning, stacklevel=2)
 
 
 def _content(line: str) -> str:
