@@ -27,6 +27,11 @@ FAULTS = {
 }
 
 
+def paper(pmid):
+    retraction = '<CommentsCorrectionsList><CommentsCorrections RefType="RetractionIn"/></CommentsCorrectionsList>'
+    return article(pmid, f"Paper {pmid}", after=retraction if pmid == "13" else "")
+
+
 class Handler(BaseHTTPRequestHandler):
     """Has every PMID under 9000, and answers in reverse order. `faults` says which requests go wrong."""
 
@@ -34,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         self.answer(
             form,
-            article_set(*(article(pmid, f"Paper {pmid}") for pmid in form["id"].split(",")[::-1] if int(pmid) < 9000)),
+            article_set(*(paper(pmid) for pmid in form["id"].split(",")[::-1] if int(pmid) < 9000)),
         )
 
     def do_GET(self):
@@ -203,3 +208,9 @@ def test_rows_with_no_pmid_are_counted(server, run, write):
     done = run("fetch", write("Title,Medline PMID\nA,1\nB,\nC,#N/A\n", "a.csv"))
     assert json.loads(done.stdout)["id"] == "1"
     assert "a.csv, line 3: left out 2 row(s) with no PMID" in done.stderr
+
+
+def test_fetch_can_leave_out_retracted_papers(server, run):
+    done = run("fetch", "12", "13", "--skip-retracted")
+    assert json.loads(done.stdout)["id"] == "12"
+    assert "1 left out as retracted" in done.stderr

@@ -30,11 +30,14 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_output(parser)
     parser.add_argument("--refresh", action="store_true", help="fetch again what is in the cache")
+    inputs.add_skip_retracted(parser)
+    inputs.add_human_indexed(parser)
     inputs.add_annotations(parser)
 
 
 def run(arguments: Namespace, console: Console) -> None:
     from gofast.corpus.fetching import fetch_documents
+    from gofast.corpus.formats.context import Context, summary
     from gofast.output.documents import write_documents
     from gofast.output.formats import refuse_overwriting
     from gofast.reading import as_pmid
@@ -48,11 +51,14 @@ def run(arguments: Namespace, console: Console) -> None:
         raise InputError("there are no PMIDs to fetch" + (f": the ids are like {next(iter(ids))!r}" if ids else ""))
     if others := [name for name in ids if not as_pmid(name)]:
         console.say(f"gofast: warning: left out {len(others):,} id(s) that are not PMIDs, such as {others[0]!r}")
-    documents = fetch_documents(pmids, refresh=arguments.refresh, progress=console)
+    context = Context(arguments.human_indexed, arguments.skip_retracted)
+    documents = fetch_documents(pmids, refresh=arguments.refresh, progress=console, context=context)
     first = next(documents, None)
     if first is None:
-        raise InputError("PubMed has none of these PMIDs, so there are no documents")
+        raise InputError(f"there are no documents: {summary(context.counts) or 'PubMed has none of these PMIDs'}")
     write_documents(chain([first], documents), arguments.output, arguments.format, progress=console)
+    if context.counts:
+        console.note(summary(context.counts))
 
 
 def _ids(arguments: Namespace, console: Console) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -18,10 +18,18 @@ def add_documents(parser: ArgumentParser) -> None:
     parser.add_argument(
         "documents", nargs="+", metavar="DOCS", help="files or folders of documents or PMIDs; - is standard input"
     )
-    parser.add_argument("--skip-retracted", action="store_true", help="leave out papers that have been retracted")
+    add_skip_retracted(parser)
     parser.add_argument(
         "--first-feature", type=int, choices=(0, 1), help="the first feature id in matrix files that have no header"
     )
+
+
+def add_skip_retracted(parser: ArgumentParser) -> None:
+    parser.add_argument("--skip-retracted", action="store_true", help="leave out papers that have been retracted")
+
+
+def add_human_indexed(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument("--human-indexed", action="store_true", help="no headings that a machine assigned")
 
 
 def add_vocabulary(
@@ -58,7 +66,7 @@ def add_labels(parser: ArgumentParser) -> None:
     add_annotations(parser)
     group = parser.add_argument_group("labels")
     group.add_argument("--major", action="store_true", help="only the headings that PubMed marks as major topics")
-    group.add_argument("--human-indexed", action="store_true", help="no headings that a machine assigned")
+    add_human_indexed(group)
     group.add_argument(
         "--exclude", action="append", metavar="CODE", help="drop this label, such as GO:0005515; can repeat"
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
 from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pmids, pubmed
-from gofast.corpus.formats.context import Context, Count
+from gofast.corpus.formats.context import Context, Count, summary
 from gofast.corpus.repeats import Repeats
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.errors import GofastWarning, InputError
@@ -55,7 +55,7 @@ def _read(files: list[str], settings: Context) -> Iterator[Document]:
             documents = repeats.without(batch, kind in FROM_PUBMED)
             total += len(documents)
             yield from documents
-    changes = "; ".join(f"{number:,} {count.value}" for count, number in sum(counts, Counter[Count]()).items())
+    changes = summary(sum(counts, Counter[Count]()))
     if not total:
         where = inputs[0].name + (f" and {len(inputs) - 1:,} more" if inputs[1:] else "")
         raise InputError.at(where, None, "there are no documents" + (f" left ({changes})" if changes else ""))

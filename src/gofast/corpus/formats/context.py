@@ -20,6 +20,10 @@ class Count(Enum):
     UNDATED = "had a date that is unreadable or ambiguous (write it as YYYY-MM-DD)"
 
 
+def summary(counts: Counter[Count]) -> str:
+    return "; ".join(f"{number:,} {count.value}" for count, number in counts.items())
+
+
 @dataclass
 class Context:
     """For one file."""
