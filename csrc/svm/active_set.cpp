@@ -31,6 +31,9 @@ class ActiveSet {
       if (y_[i]) all.push_back(i);
     }
     make_feasible(all);
+    if (active_set_cost(problem_, std::ranges::count_if(all, [&](int32_t i) { return is_free(i); })) ==
+        kInfinity)
+      return false;
     for (const int32_t i : all) {
       if (!is_free(i)) continue;
       if (!has_room()) return false;
@@ -42,7 +45,7 @@ class ActiveSet {
       if (pass(active)) {
         if (!has_room()) return false;
       } else if (whole) {
-        if (terms_.bias && std::ranges::none_of(all, [&](int32_t i) { return is_free(i); })) centre_bias(all);
+        if (terms_.bias) centre_bias(all);
         return std::isfinite(b_);
       } else {
         active = all;
@@ -170,10 +173,12 @@ class ActiveSet {
 
   // With no free alpha, any bias in an interval is optimal. Take its middle, as SVM Light and LIBSVM do.
   void centre_bias(const std::vector<int32_t>& all) {
+    const double noise = 1e-9 * std::ranges::max(alpha_);
     double low = -kInfinity, high = kInfinity;
     for (const int32_t i : all) {
+      if (alpha_[i] > noise && alpha_[i] < cap(i) - noise) return;
       const double on_margin = b_ - y_[i] * gradient(i);
-      if ((y_[i] > 0) == (alpha_[i] == 0)) {
+      if ((y_[i] > 0) == (alpha_[i] <= noise)) {
         low = std::max(low, on_margin);
       } else {
         high = std::min(high, on_margin);

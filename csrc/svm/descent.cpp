@@ -69,7 +69,8 @@ void Descent::release(float margin, std::vector<int32_t>& released) {
 
 void Descent::point_at_members() {
   std::ranges::transform(problem_.mean(), w_.begin(), std::negate());
-  problem_.kernels().add(rows_, members_.data(), members_.size(), 1.f / members_.size(), w_.data());
+  problem_.kernels().add(rows_, members_.data(), members_.size(), 1.f / std::max<size_t>(members_.size(), 1),
+                         w_.data());
 }
 
 void Descent::start() { std::ranges::fill(w_, 0.f); }
@@ -209,10 +210,12 @@ bool Descent::balanced(float tolerance) const {
   return !terms_.bias || std::abs(sum_) <= tolerance * unit;
 }
 
+// If no alpha is free at the optimum, those that look free here only carry the imbalance and rounding errors.
 bool Descent::bias_is_pinned() const {
-  return !terms_.bias || std::ranges::any_of(members_, [&](const Member& member) {
-    return std::min(member.alpha, member.cap - member.alpha) > 2 * std::abs(sum_) + 1e-3f * member.alpha;
-  });
+  double freedom = 0;
+  for (const Member& m : members_)
+    freedom += std::max(std::min(m.alpha, m.cap - m.alpha) - 1e-5f * m.alpha, 0.f);
+  return !terms_.bias || freedom > 2 * std::abs(sum_);
 }
 
 // Whether descent has already cost more than the active-set method is likely to.

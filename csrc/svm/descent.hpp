@@ -38,7 +38,7 @@ class Descent {
   bool run(float tolerance, bool strictly, Allowance& allowance);
   // Sets the exact gradients of the members from `first` on, and returns their worst violation.
   float measure(size_t first = 0);
-  // Whether some alpha is far enough from both bounds to fix the bias.
+  // Whether the alphas are far enough from their bounds to fix the bias.
   bool bias_is_pinned() const;
 
   std::span<const Member> members() const { return members_; }

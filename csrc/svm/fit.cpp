@@ -14,6 +14,9 @@ constexpr float kFirstRows = 200;
 constexpr float kFirstRowsEach = 6;
 constexpr float kLaterRows = 75;
 constexpr float kLaterRowsEach = 4;
+// Or, to prove the goal, so many more for each member:
+constexpr float kStrictRows = 1000;
+constexpr float kStrictRowsEach = 4;
 // A large working set will change a lot, so its first round is a single rough pass.
 constexpr float kLarge = 500;
 constexpr float kFirstTolerance = 0.35;
@@ -84,6 +87,7 @@ bool Fit::resume() {
   } else if (stage_ == Stage::loose) {
     tolerance_ = std::clamp(kOfWorst * worst, kAtLeast * tolerance_, kAtMost * tolerance_);
   } else if (descent_.measure(known) <= goal(terms_)) {
+    if (!lane_.is_complete()) return ask(Scanner::kAll);
     if (terms_.tolerance < kFinestSingle || !descent_.bias_is_pinned()) return finish_slowly();
     for (const Member& member : descent_.members()) add_support(member.row, member.alpha * member.y);
     return finish(descent_.weights(), descent_.intercept(), true);
@@ -118,12 +122,15 @@ bool Fit::descend() {
   if (!descent_.run(tolerance_, strictly, allowance_)) return finish_slowly();
   descent_.release(strictly ? tolerance_ : 0, scratch_);
   for (const int32_t row : scratch_) lane_.show(row);
+  // Nearly every row can be a slight violator, as when the positives share no word with any. A few will do
+  // then.
+  if (strictly) return ask(kStrictRows + kStrictRowsEach * descent_.members().size());
+  return ask(kLaterRows + kLaterRowsEach * positives_);
+}
+
+bool Fit::ask(size_t most) {
   const float margin = -1 - descent_.intercept();  // A negative with a higher w.x is a violator.
-  if (strictly) {
-    lane_.ask(descent_.weights(), margin + tolerance_, Scanner::kAll);
-  } else {
-    lane_.ask(descent_.weights(), margin + tolerance_ / 10, kLaterRows + kLaterRowsEach * positives_);
-  }
+  lane_.ask(descent_.weights(), margin + (stage_ == Stage::strict ? tolerance_ : tolerance_ / 10), most);
   return false;
 }
 

@@ -28,6 +28,7 @@ class Fit {
   void admit(int32_t row, float y, float gradient);
   float admit_hits();
   bool descend();
+  bool ask(size_t most);
   bool finish_slowly();
   void add_support(int32_t row, double signed_alpha);
   void estimate_held_out(const float* w, float intercept, float floor);

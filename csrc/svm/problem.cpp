@@ -79,6 +79,8 @@ Problem::Problem(SparseView x, std::span<const float> costs) : places_(x.rows(),
   const Census census(x, costs);
   const double largest = census.used.empty() ? 0 : std::ranges::max(census.squares);
   if (largest > 0) scale_ = std::ldexp(1.0, -std::ilogb(std::sqrt(largest) * 1.001) - 1);
+  if (scale_ > 1e30)
+    throw std::invalid_argument("every row is shorter than 1e-30, so the weights would overflow");
   order_rows(census, costs);
   const std::vector<int32_t> numbers = order_features(census);
   const bool wide = width() > UINT16_MAX;

@@ -30,13 +30,15 @@ void Scanner::Lane::ask(const float* w, float floor, size_t most) {
   problem.kernels().round(w, width, 1 / unit_, &scanner_->coarse_[number_ * width]);
   scanner_->floors_[number_] = std::fmin(std::fmax(std::floor(floor / unit_) - 1, INT16_MIN), kIdle - 2);
   most_ = most;
+  complete_ = true;
   count_ = 0;
 }
 
 // Drops all but the best `most` hits, and returns the lowest score kept.
 int16_t Scanner::Lane::keep_best(size_t most) {
   const int16_t lowest = scanner_->problem_.kernels().kth_largest(scores_.data(), count_, most);
-  size_t ties = most - std::count_if(&scores_[0], &scores_[count_], [&](int16_t s) { return s > lowest; });
+  size_t ties =
+      most - std::count_if(scores_.data(), scores_.data() + count_, [&](int16_t s) { return s > lowest; });
   size_t kept = 0;
   for (size_t hit = 0, count = count_; hit < count; hit++) {
     const int16_t score = scores_[hit];
@@ -47,6 +49,7 @@ int16_t Scanner::Lane::keep_best(size_t most) {
     ties -= tie;
   }
   count_ = kept;
+  complete_ = false;
   return lowest;
 }
 

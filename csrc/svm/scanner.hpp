@@ -39,6 +39,7 @@ class Scanner {
 
     // What the last scan found.
     std::span<const int32_t> rows() const { return {rows_.data(), count_}; }
+    bool is_complete() const { return complete_; }  // Or else only the best were kept.
     float score(size_t hit) const { return scores_[hit] * unit_; }
 
    private:
@@ -49,6 +50,7 @@ class Scanner {
     Scanner* scanner_ = nullptr;
     int number_ = 0;
     float unit_ = 1;
+    bool complete_ = true;
     size_t most_ = 0, count_ = 0;
     std::vector<int32_t> rows_;
     std::vector<int16_t> scores_;

@@ -119,6 +119,20 @@ def test_with_no_free_alpha_the_bias_is_the_middle_of_its_interval():
     assert scores[:, 0] == pytest.approx(libsvm_scores(X, y, C=0.01), abs=1e-6)
 
 
+@pytest.mark.parametrize("C", [1e-4, 0.01, 0.1])
+@pytest.mark.parametrize("seed", range(10))
+def test_rounding_does_not_make_an_alpha_at_its_cap_look_free(seed, C):
+    X, y = np.random.default_rng(seed).normal(size=(40, 3)), np.arange(40) % 2
+    assert abs(gofast.train_svms(X, y, C=C).decision_function(X)[:, 0] - libsvm_scores(X, y, C)).max() < 0.005
+
+
+def test_a_positive_that_shares_no_word_needs_few_of_the_negatives():
+    X, Y = sparse.eye_array(20_000), np.eye(20_000, 1)
+    solved = solve(X, Y)
+    assert_optimal(X, Y, solved)
+    assert len(solved.alphas.values) < 5000
+
+
 def test_one_class_scores_plus_or_minus_one():
     X, _ = problem()
     scores = gofast.train_svms(X, np.tile([1, 0], (300, 1))).decision_function(X)
