@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from collections import Counter
 
 import msgspec
 import numpy as np
@@ -162,6 +163,17 @@ def test_a_large_set_is_sampled_whatever_its_order(world, monkeypatch):
     assert 70 < len(model.blend.sources.neighbours.ids) <= 100
     assert model.blend.sources.neighbours.ids == reversed_model.blend.sources.neighbours.ids
     assert mean_precision(model, test) > mean_precision(Model.train(training, method="svm"), test)
+
+
+def test_the_svms_of_a_large_set_leave_out_just_what_the_blend_learns_from(world, monkeypatch):
+    monkeypatch.setattr(sample, "MAX_DOCUMENTS", 300)
+    training = world[0]
+    model = Model.train(training * 2)
+    ids = model.blend.sources.neighbours.ids
+    reserved = set(ids[: len(ids) // 12])
+    counts = Counter(code for paper in training * 2 if paper.id not in reserved for code in paper.codes)
+    assert reserved and dict(zip(model.codes, model.frequencies.tolist(), strict=True)) == counts
+    assert model.trained_on(training).all()
 
 
 def test_votes_equal_a_plain_count():

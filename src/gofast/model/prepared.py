@@ -36,12 +36,13 @@ class Prepared:
     vocabulary: Vocabulary | None
     fingerprints: NDArray[np.uint64]  # Sorted.
     sample: list[Document]  # For the blend.
+    n_reserved: int  # So many of the sample's first documents are not in X.
 
     def parts(self) -> dict[str, Part]:
         """Every field: shards, and the merge that finishes their model, see nothing else of the documents."""
         is_matrix = isinstance(self.vectorizer, GivenFeatures)
         return {
-            "plain": msgspec.json.encode((self.settings.as_dict(), self.codes, is_matrix)),
+            "plain": msgspec.json.encode((self.settings.as_dict(), self.codes, is_matrix, self.n_reserved)),
             "X": self.X,
             "positives": self.positives,
             **prefixed("vectorizer", self.vectorizer.parts()),
@@ -52,7 +53,7 @@ class Prepared:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
-        settings, codes, is_matrix = msgspec.json.decode(archive.array("plain").data)
+        settings, codes, is_matrix, n_reserved = msgspec.json.decode(archive.array("plain").data)
         vocabulary = archive.array("vocabulary")
         return cls(
             TrainingSettings(**settings),
@@ -63,6 +64,7 @@ class Prepared:
             Vocabulary.from_bytes(vocabulary.data) if len(vocabulary) else None,
             archive.array("fingerprints"),
             msgspec.msgpack.decode(archive.array("sample").data, type=list[Document]),
+            n_reserved,
         )
 
 
@@ -101,9 +103,21 @@ def prepare(
         settings = replace(settings, prune=default_prune(X, settings.C))
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
+    if sample.n_reserved:
+        X, labels = (_only_rows(matrix, sample.unreserved()) for matrix in (X, labels))
+        progress.note(f"set {sample.n_reserved:,} documents aside, for the blend to learn from")
     codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
     fingerprints = np.sort(np.frombuffer(digests, "<u8"))
-    return Prepared(settings, X, positives, codes, vectorizer, vocabulary, fingerprints, sample.documents())
+    return Prepared(
+        settings, X, positives, codes, vectorizer, vocabulary, fingerprints, sample.documents(), sample.n_reserved
+    )
+
+
+def _only_rows(matrix: Rows, chosen: NDArray[np.bool_]) -> Rows:
+    """As `take`, with a byte for each entry in place of its index: this matrix may fill much of the memory."""
+    lengths = np.diff(matrix.starts)
+    entries = np.repeat(chosen, lengths)
+    return Rows(np.append(0, np.cumsum(lengths[chosen])), matrix.columns[entries], matrix.values[entries], matrix.width)
 
 
 def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress: Progress) -> tuple[list[str], Rows]:
@@ -115,6 +129,6 @@ def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress
         raise InputError(f"no code has {min_documents:,} documents; the commonest has {sizes.max(initial=0):,}")
     if (sizes[kept] == labels.height).all():
         raise InputError("every document has every code, so there is nothing to tell apart: add documents with others")
-    if len(kept) < len(codes):
-        progress.note(f"dropped {len(codes) - len(kept):,} codes with under {min_documents:,} documents")
+    if dropped := np.count_nonzero(sizes) - len(kept):
+        progress.note(f"dropped {dropped:,} codes with under {min_documents:,} documents")
     return [codes[number] for number in kept], take(positives, kept)

@@ -1,8 +1,10 @@
 """Fitting the blend, after the SVMs.
 
 A source that has seen a document's labels is far too sure of them. So the sources are built again without a fold of
-the sample, and the network learns from what they say of that fold. The solver's leave-one-out estimates will not do:
-their error depends on the label, which a network would learn to read.
+the sample, and the network learns from what they say of that fold. Of a large set the SVMs are not solved again: they
+were never shown the fold.
+
+The solver's leave-one-out estimates will not do: their error depends on the label, which a network would learn to read.
 """
 
 import math
@@ -36,6 +38,12 @@ _MOST_IN_FOLD = 4000
 _UNTITLED = 7  # One document in so many loses its title and journal, as texts that are pasted or posted do.
 
 Solve = Callable[[Rows, Rows], LinearModels]
+
+
+class _Svms(NamedTuple):
+    index: Index
+    intercepts: NDArray[np.float32]
+    frequencies: NDArray[np.int64]
 
 
 class Fitted(NamedTuple):
@@ -75,10 +83,14 @@ def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int
         codes, lexicon = _lexicon(prepared)
     with progress.step("Matching terms"):
         sample = _Examples.of(prepared, codes, lexicon, threads)
-    folds = list(_folds(len(sample.documents)))
-    parts = [
-        sample.rehearse(fold, len(prepared.codes), prepared.settings.min_documents, solve, threads) for fold in folds
-    ]
+    frequencies = np.pad(np.diff(prepared.positives.starts), (0, len(codes) - len(prepared.codes)))
+    final = _Svms(svms.index, svms.intercepts, frequencies)
+    if prepared.n_reserved:
+        folds = [np.arange(len(sample.documents)) < prepared.n_reserved]
+        parts = [sample.candidates(folds[0], final, threads)]
+    else:
+        folds = list(_folds(len(sample.documents)))
+        parts = [sample.candidates(fold, sample.svms_without(fold, prepared, solve), threads) for fold in folds]
     held = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, folds)])
     known = take(sample.labels, held)
     pairs, signals = _joined(parts, folds)
@@ -88,8 +100,7 @@ def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int
     starts = np.searchsorted(rows, np.arange(len(held) + 1))
     held_out = Rows(starts, columns.astype(np.int32), network.probabilities(signals), len(codes))
 
-    frequencies = np.pad(np.diff(prepared.positives.starts), (0, len(codes) - len(prepared.codes)))
-    sources = sample.sources(np.ones(len(sample.documents), bool), svms.index, svms.intercepts, frequencies)
+    sources = sample.sources(np.ones(len(sample.documents), bool), final)
     progress.note(f"fitted the blend on {len(held):,} held-out documents; it can suggest {len(codes):,} codes")
     return Fitted(Blend(sources, lexicon, network), codes, held_out, known)
 
@@ -146,25 +157,20 @@ class _Examples:
         X = prepared.vectorizer.rows(documents, threads=threads)
         return cls(documents, X, lexicon.rank(documents, threads), labels, np.unique(names, return_inverse=True)[1])
 
-    def sources(
-        self, chosen: NDArray[np.bool_], index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
-    ) -> Sources:
+    def sources(self, chosen: NDArray[np.bool_], svms: _Svms) -> Sources:
         """These SVMs, with the neighbours, journals and records of the chosen documents."""
         rows = np.flatnonzero(chosen)
-        labels = take(self.labels, rows)
-        documents = [self.documents[row] for row in rows]
+        labels, documents = take(self.labels, rows), [self.documents[row] for row in rows]
         neighbours = Neighbours.of(take(self.X, rows), labels, [document.id for document in documents])
         records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
-        return Sources(index, intercepts, frequencies, neighbours, Journals.of(documents, labels), records)
+        return Sources(*svms, neighbours, Journals.of(documents, labels), records)
 
-    def rehearse(
-        self, fold: NDArray[np.bool_], n_svms: int, min_documents: int, solve: Solve, threads: int | None
-    ) -> Candidates:
-        """The fold's candidates, from sources that are built on the rest."""
-        rest, held = np.flatnonzero(~fold), np.flatnonzero(fold)
+    def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, solve: Solve) -> _Svms:
+        rest, n_svms = np.flatnonzero(~fold), len(prepared.codes)
         positives = transpose(take(self.labels, rest))
         frequencies = np.diff(positives.starts)
-        frequencies[(frequencies < min_documents) | (np.arange(len(frequencies)) >= n_svms)] = 0
+        frequencies[n_svms:] = 0
+        frequencies[frequencies < prepared.settings.min_documents] = 0
         trained = np.flatnonzero(frequencies)
         svms = solve(take(self.X, rest), take(positives, trained))
 
@@ -172,6 +178,10 @@ class _Examples:
         weights = svms.rows._replace(starts=svms.rows.starts[np.searchsorted(trained, np.arange(n_svms + 1))])
         intercepts = np.full(n_svms, -np.inf, np.float32)
         intercepts[trained] = svms.intercepts
-        sources = self.sources(~fold, Index.of(weights), intercepts, frequencies)
-        documents = [self.documents[row] for row in held]
-        return sources.candidates(documents, take(self.X, held), self.ranked.of_rows(fold), threads)
+        return _Svms(Index.of(weights), intercepts, frequencies)
+
+    def candidates(self, fold: NDArray[np.bool_], svms: _Svms, threads: int | None) -> Candidates:
+        """The fold's, from SVMs that have not seen it and from the rest of the sample."""
+        held = np.flatnonzero(fold)
+        documents, ranked = [self.documents[row] for row in held], self.ranked.of_rows(fold)
+        return self.sources(~fold, svms).candidates(documents, take(self.X, held), ranked, threads)

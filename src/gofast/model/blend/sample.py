@@ -1,11 +1,17 @@
 """A bounded sample of the training documents, with their text: all that the blend learns from."""
 
 import zlib
+from array import array
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
 
 MAX_DOCUMENTS = 30_000
 MAX_CHARACTERS = 100_000_000
+_RESERVED = 12  # One in so many of a sample that is not the whole.
+_LOTS = 2**32
 
 
 def lot(document: Document) -> int:
@@ -19,10 +25,12 @@ class Sample:
     def __init__(self) -> None:
         self._kept: dict[int, Document] = {}
         self._characters = 0
-        self._bar = 2**32
+        self._bar = _LOTS
+        self._drawn = array("I")
 
     def offer(self, document: Document) -> None:
         drawn = lot(document)
+        self._drawn.append(drawn)
         if drawn >= self._bar or drawn in self._kept:
             return
         self._kept[drawn] = document
@@ -31,6 +39,18 @@ class Sample:
             self._bar -= self._bar // 8
             self._kept = {number: kept for number, kept in self._kept.items() if number < self._bar}
             self._characters = sum(len(kept.text) for kept in self._kept.values())
+
+    @property
+    def n_reserved(self) -> int:
+        """How many of its first documents the SVMs must not train on.
+
+        SVMs of a mere sample score unlike those of the whole, so the blend can only learn from the real ones.
+        """
+        return 0 if self._bar == _LOTS else len(self._kept) // _RESERVED
+
+    def unreserved(self) -> NDArray[np.bool_]:
+        """Which of all the documents that were offered the SVMs may train on."""
+        return np.frombuffer(self._drawn, np.uint32) >= sorted(self._kept)[self.n_reserved]
 
     def documents(self) -> list[Document]:
         """In the order of their lots, with no text twice."""
