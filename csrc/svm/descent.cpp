@@ -204,10 +204,11 @@ void Descent::wake(float far) {
   active_.resize(kept);
 }
 
-// An imbalance must be small beside the caps, and small in its effect on a score.
+// An imbalance must be small beside the caps, and small in its effect on a score, which the active rows
+// share.
 bool Descent::balanced(float tolerance) const {
   const double unit = std::min({terms_.positive_cap, terms_.negative_cap, 1.0 / problem_.spread()});
-  return !terms_.bias || std::abs(sum_) <= tolerance * unit;
+  return !terms_.bias || std::abs(sum_) <= tolerance * unit * std::clamp(active_.size() / 100.0, 0.1, 1.0);
 }
 
 // If no alpha is free at the optimum, those that look free here only carry the imbalance and rounding errors.
