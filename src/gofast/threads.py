@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
+from numbers import Integral
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,8 +20,8 @@ def thread_count(threads: int | None) -> int:
     if threads is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         return math.ceil(min(cores, _quota()))
-    if threads < 1:
-        raise InputError(f"threads must be 1 or more, or None for all cores; got {threads}")
+    if not isinstance(threads, Integral) or threads < 1:
+        raise InputError(f"threads must be 1 or more, as an integer, or None for all cores; got {threads!r}")
     return threads
 
 

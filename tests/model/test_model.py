@@ -174,6 +174,9 @@ def test_a_newer_vocabulary_maps_drops_and_adds_codes(vocabulary, model):
         ({"min_documents": 9999}, "no code has 9,999 documents"),
         ({"weighting": "xyz"}, "xyz"),
         ({"prune": -1}, "prune"),
+        ({"threads": 2.0}, "as an integer"),
+        ({"vocabulary": "go.obo"}, "Vocabulary.load"),
+        ({"annotations": "human.gaf"}, "read_annotations"),
         ({"words": 10}, "select one of them"),
         ({"method": "blend", "threshold_folds": 3}, "goes with the method svm"),
         ({"exclude": "T:1"}, "a list of codes"),
@@ -182,6 +185,12 @@ def test_a_newer_vocabulary_maps_drops_and_adds_codes(vocabulary, model):
 def test_bad_settings_are_refused(documents, settings, message):
     with pytest.raises(InputError, match=message):
         train(documents, **settings)
+
+
+@pytest.mark.parametrize(("codes", "message"), [("T:1", "tuple or list"), ((1,), "must be a string")])
+def test_codes_that_are_not_a_sequence_of_strings_are_refused(documents, codes, message):
+    with pytest.raises(InputError, match=message):
+        train([*documents[:20], Document("mine", "caspase", codes=codes)])
 
 
 def test_train_and_info_from_the_command_line(run, corpus, tmp_path):

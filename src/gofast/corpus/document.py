@@ -30,7 +30,7 @@ class Document(msgspec.Struct, frozen=True, gc=False):
 def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
     """Pass documents through, and wrap each string as one, numbered from 1."""
     if isinstance(texts, str | bytes | Document):
-        raise InputError("expected a list of texts or documents, got a single one: wrap it in a list")
+        raise InputError("expected a list of texts or documents, got one: wrap it in a list, or use read_documents")
     if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:  # Their keys would be taken for the texts.
         raise InputError(f"expected a list of texts or documents, got a {type(texts).__name__}: pass its texts alone")
     for number, text in enumerate(texts, 1):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from gofast.errors import InputError
 from gofast.progress import SILENT, Progress
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.identifiers import short_id
+from gofast.vocabulary.vocabulary import require_loaded
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
@@ -46,6 +48,9 @@ def labelled(
     labels are outside the vocabulary or no document is left. With `keep_unlabelled`, every document is yielded and
     nothing is refused.
     """
+    if isinstance(annotations, str | PathLike):
+        raise InputError("expected annotations, got a file's name: read it with read_annotations")
+    require_loaded(vocabulary)
     outside = annotations.labels if annotations and not annotations.amends_documents else None
     decisions = annotations.decisions if annotations else {}
     if major_only and outside is not None:
@@ -123,6 +128,8 @@ class _Resolver(dict[str, str | None]):
             self._excluded.add(code)
 
     def __missing__(self, label: str) -> str | None:
+        if not isinstance(label, str):
+            raise InputError(f"a code must be a string; got {label!r}")
         code, fate = (label, "current") if self._vocabulary is None else self._vocabulary.trace(label)
         if code in self._excluded:
             code, self._fates[label] = None, "excluded"
@@ -132,6 +139,8 @@ class _Resolver(dict[str, str | None]):
         return code
 
     def resolve(self, labels: Sequence[str]) -> tuple[str, ...]:
+        if isinstance(labels, str):  # Each of its characters would become a code.
+            raise InputError(f"a document's codes must be a tuple or list, such as ({labels!r},)")
         self._uses.update(labels)
         return tuple(dict.fromkeys(filter(None, map(self.__getitem__, labels))))
 

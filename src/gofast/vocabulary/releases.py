@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gofast.errors import InputError
-from gofast.vocabulary.vocabulary import Vocabulary
+from gofast.vocabulary.vocabulary import Vocabulary, require_loaded
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ def map_release(codes: Sequence[str], old: Vocabulary | None, new: Vocabulary) -
 
     Raises InputError if `new` has never heard of most of them: then it is some other vocabulary.
     """
+    require_loaded(new)
     traced = [new.trace(code) for code in codes]
     fates = Counter(fate for _, fate in traced)
     if 2 * fates["unknown"] > len(codes):

@@ -298,3 +298,8 @@ def _folded(text: str) -> str:
 def _but(code: str, found: dict[str, int]) -> dict[str, int]:
     del found[code]
     return found
+
+
+def require_loaded(vocabulary: Vocabulary | None) -> None:
+    if isinstance(vocabulary, str | os.PathLike):
+        raise InputError("expected a Vocabulary, got a file's name: read it with Vocabulary.load")
