@@ -11,7 +11,7 @@ import gofast
 from gofast.batch import solve_codes
 from gofast.errors import InputError
 from gofast.evaluation import Counts
-from gofast.features.selection import STATISTICS, Statistic, WordRanking, frequent_words
+from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.model.model import Model, Record
 from gofast.model.prepared import Prepared
 from gofast.model.settings import TrainingSettings
@@ -39,7 +39,7 @@ def solve(
     if settings.select in STATISTICS:
         if batch.get("client") is not None:
             raise InputError(f"{settings.select} gives each code its own matrix, which Dask cannot share: use shards")
-        ranking, statistic = WordRanking(X), cast(Statistic, settings.select)
+        ranking, statistic = WordRanking(X), settings.select
         own = (positives.columns[start:end] for start, end in pairwise(positives.starts))
         with progress.step("Solving codes", positives.height) as advance:
             words = [ranking.best(statistic, rows, settings.words) for rows in own]
