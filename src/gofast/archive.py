@@ -72,11 +72,10 @@ def write_archive(
         size += _padded(array.nbytes)
     header = msgspec.json.encode(_Header(kind, version, size, entries, msgspec.Raw(msgspec.json.encode(record))))
     with replacing(path) as file:
-        for piece in (
-            _PREFIX.pack(MAGIC, len(header), zlib.crc32(header)) + header,
-            *(a.data for a in arrays.values()),
-        ):
-            file.write(bytes(-file.write(piece) % _ALIGNMENT))
+        opening = memoryview(_PREFIX.pack(MAGIC, len(header), zlib.crc32(header)) + header)
+        for piece in (opening, *(array.data for array in arrays.values())):
+            written = file.write(piece)
+            file.write(bytes(-written % _ALIGNMENT))
 
 
 def is_archive(path: str | os.PathLike[str]) -> bool:

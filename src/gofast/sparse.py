@@ -33,8 +33,9 @@ class Rows(NamedTuple):
             return matrix
         from scipy import sparse
 
+        is_sparse = sparse.issparse(matrix)
         try:
-            if not sparse.issparse(matrix):
+            if not is_sparse:
                 matrix = np.asarray(matrix)
             elif matrix.format in ("csr", "csc", "bsr"):
                 # scipy's own conversions trust the indices. The check may rebind arrays, so it gets a new wrapper.
