@@ -145,8 +145,7 @@ class Learner {
         std::sqrt(std::inner_product(weights_.begin(), weights_.end(), weights_.begin(), 0.0));
     learned_.longest_row = std::ranges::max(lengths_);
     for (int32_t row = 0; row < x_.rows(); row++) {
-      // A score that is 0 at the optimum comes out a little to either side.
-      learned_.misclassified += margins_[row] <= settings_.tolerance / 10;
+      learned_.misclassified += margins_[row] <= 0;
       learned_.loss += slack(row);
       learned_.xi_alpha.add(set_.signs[row] > 0, !flagged(row));
       if (!at_bound(row) && !dropped(row)) learned_.violation = std::max(learned_.violation, slack(row));

@@ -14,9 +14,14 @@ PARSED = re.compile(
     re.MULTILINE,
 )
 NUMBER = re.compile(r"\d+\.?\d*")
+MISCLASSIFIED = re.compile(r"\d+(?= misclassified)")
 
 
-def assert_same_report(ours, theirs):
+def assert_same_report(ours, theirs, ties=0):
+    """`ties` rows score 0 at the optimum, so rounding decides whether either program counts them as misclassified."""
+    for mine, other in zip(MISCLASSIFIED.findall(ours), MISCLASSIFIED.findall(theirs), strict=True):
+        assert abs(int(mine) - int(other)) <= ties
+    ours, theirs = (MISCLASSIFIED.sub("", text) for text in (ours, theirs))
     ours, theirs = ("\n".join(PARSED.findall(text)) for text in (ours, theirs))
     assert re.sub(r"\d", "0", ours) == re.sub(r"\d", "0", theirs)
     # Sums over the rows collect each row's share of the tolerance. A count that is out by one still fails.
@@ -31,7 +36,9 @@ def test_recorded_example(shared, learn, classify, number):
     models = [folder / "model"]
     if (folder / "train.dat").exists():
         printed = learn(*(folder / "flags").read_text().split(), folder / "train.dat", "model")
-        assert_same_report(printed.out, (folder / "learn.out").read_text())
+        classify(folder / "train.dat", folder / "model", "predictions")
+        ties = np.count_nonzero(abs(np.loadtxt("predictions")) < 1e-5)
+        assert_same_report(printed.out, (folder / "learn.out").read_text(), ties)
         assert np.loadtxt("alphas") == pytest.approx(np.loadtxt(folder / "alphas"), abs=0.002)
         assert Path("model").read_text().splitlines()[:10] == (folder / "model").read_text().splitlines()[:10]
         models.append("model")
