@@ -140,3 +140,10 @@ def test_too_few_documents_for_the_study_are_refused(obo, papers, tmp_path, caps
     source = written(papers[:4], tmp_path / "in.jsonl")
     assert main(["experiment", "ranker", source, "--vocabulary", str(obo), "-o", str(tmp_path / "out")]) == 1
     assert "needs 10 labelled documents" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("command", [["match"], ["suggest"], ["suggest", "--ranker", "paper-space"]])
+def test_a_matrix_is_not_taken_for_text(obo, tmp_path, capsys, command):
+    (tmp_path / "rows.txt").write_text("2 5 3\n0,1 0:1\n2 2:1\n")
+    assert main([*command, str(tmp_path / "rows.txt"), "--vocabulary", str(obo), "-o", str(tmp_path / "out")]) == 1
+    assert "not text" in capsys.readouterr().err

@@ -12,7 +12,8 @@ from gofast.corpus.document import Document
 from gofast.errors import InputError
 from gofast.lexical import signals
 from gofast.lexical.settings import RankerSettings, Weights
-from gofast.lexical.weighted import DEPTH, best_in_row, prepare
+from gofast.lexical.signals import best_in_row
+from gofast.lexical.weighted import DEPTH, prepare
 from gofast.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]

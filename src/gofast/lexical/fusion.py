@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part, prefixed
 from gofast.corpus.document import Document
+from gofast.corpus.matrix_row import require_text
 from gofast.lexical.entries import Entries
 from gofast.lexical.matcher import Matcher
 from gofast.lexical.mentions import Mentions
@@ -47,7 +48,7 @@ class Fusion:
     @classmethod
     def of_entries(cls, entries: Entries, matcher: Matcher, settings: FusionSettings) -> Fusion:
         space = VectorSpace.of(entries, matcher.lengths, settings.weighting)
-        index = space.index(1 / _divisors(matcher.lengths, settings)[space.entries])
+        index = space.index(np.arange(space.vectors.height), 1 / _divisors(matcher.lengths, settings)[space.entries])
         return cls(settings, matcher, space, np.fromiter(map(len, entries.texts), np.int32), index)
 
     @classmethod
@@ -63,6 +64,7 @@ class Fusion:
     def scores_for_each_k(
         self, documents: Sequence[Document], top: int, choices: Sequence[float], threads: int | None
     ) -> list[Scores]:
+        require_text(documents)
         top = max(top, self.settings.assigned)
         if self.settings.modules == "matcher":
             found = self.matcher.mentions(documents, threads)

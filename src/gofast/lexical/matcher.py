@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from gofast._core import match as native
 from gofast.archive import Archive, Part, prefixed
 from gofast.corpus.document import Document, as_documents
+from gofast.corpus.matrix_row import require_text
 from gofast.errors import InputError
 from gofast.lexical.compiled import load_compiled
 from gofast.lexical.entries import Entries, as_names
@@ -119,7 +120,7 @@ class Matcher:
 
     def find_all(self, texts: Iterable[str | Document], threads: int | None = None) -> list[list[Match]]:
         """The matches in each text."""
-        starts, table = self._scan(as_documents(texts), threads)
+        starts, table = self._scan(list(as_documents(texts)), threads)
         return native.as_objects(Match, starts, table, self._labels, self._label)
 
     @cached_property
@@ -134,7 +135,8 @@ class Matcher:
         starts, table = self._scan(documents, threads)
         return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T)
 
-    def _scan(self, documents: Iterable[Document], threads: int | None) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    def _scan(self, documents: Sequence[Document], threads: int | None) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+        require_text(documents)
         # A form feed in place of the newline keeps a match from running on from the title.
         texts = [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]
         return self._automaton.find(texts, self.settings.overlaps, thread_count(threads))

@@ -55,7 +55,8 @@ class Proposer:
     matcher: Matcher
     space: VectorSpace
     appeal: NDArray[np.float32]  # A factor on each vector's similarity.
-    index: Index  # The vectors, times their appeal.
+    indexed: NDArray[np.int32]  # The vectors that can be proposed by similarity.
+    index: Index  # Those, times their appeal.
     parents: Rows
 
     def candidates(self, documents: Sequence[Document], depth: int, threads: int | None) -> Candidates:
@@ -64,10 +65,10 @@ class Proposer:
         mentions = self.matcher.mentions(documents, threads)
         queries = space.vectorizer.rows([f"{each.title}\n{each.text}" for each in documents], threads=threads)
         best = self.index.top_k(queries, depth, threads=threads)
-        best_rows = row_numbers(best)
+        best_rows, nearest = row_numbers(best), self.indexed[best.columns]
 
         proposed = np.concatenate(
-            [mentions.rows * width + mentions.columns, best_rows * width + space.columns[best.columns]]
+            [mentions.rows * width + mentions.columns, best_rows * width + space.columns[nearest]]
         )
         keys, owners = np.unique(proposed, return_inverse=True)
         of_mention, of_vector = owners[: len(mentions.rows)], owners[len(mentions.rows) :]
@@ -75,7 +76,7 @@ class Proposer:
         choices = np.full(len(keys), np.iinfo(np.int64).max)
         np.minimum.at(choices, of_mention, mention_ranks(mentions) << 32 | mentions.entries)
         places = np.arange(len(best_rows)) - best.starts[best_rows]
-        np.minimum.at(choices, of_vector, (_WORST_MENTION + places) << 32 | space.entries[best.columns])
+        np.minimum.at(choices, of_vector, (_WORST_MENTION + places) << 32 | space.entries[nearest])
         entries, ranks = choices.astype(np.int32), (choices >> 32).astype(np.int32)
 
         values = np.zeros((len(NAMES), len(keys)), np.float32)
@@ -89,10 +90,11 @@ class Proposer:
         own = products(space.vectors, queries, vectors[matched], rows[matched])
         similarity[matched] = own * self.appeal[vectors[matched]]
         np.maximum.at(similarity, of_vector, best.values)
-        highest = np.ones(len(documents), np.float32)
-        highest[best_rows[places == 0]] = best.values[places == 0]
-        similarity /= highest[rows]
-        signal["name_similarity"][:] = products(space.vectors, queries, self._names[columns], rows) / highest[rows]
+        highest = np.maximum(best_in_row(rows, similarity), np.float32(1e-20))
+        similarity /= highest
+        signal["name_similarity"][:] = np.minimum(
+            products(space.vectors, queries, self._names[columns], rows) / highest, 1
+        )
         signal["similar_entries"][:] = np.log1p(np.bincount(of_vector, minlength=len(keys)), dtype=np.float32)
 
         titles = space.vectorizer.counts([each.title for each in documents], threads=threads)
@@ -125,6 +127,13 @@ class Proposer:
         rows, squares = row_numbers(vectors), vectors.values**2
         totals = np.bincount(rows, squares).astype(np.float32)
         return vectors._replace(values=squares / np.maximum(totals[rows], np.float32(1e-20)))
+
+
+def best_in_row(rows: NDArray[np.int64], values: NDArray[np.floating]) -> NDArray[np.floating]:
+    """For each candidate, the highest value in its document."""
+    best = np.full(rows.max(initial=0) + 1, -np.inf, values.dtype)
+    np.maximum.at(best, rows, values)
+    return best[rows]
 
 
 def mention_ranks(mentions: Mentions) -> NDArray[np.int64]:

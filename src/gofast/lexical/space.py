@@ -67,13 +67,12 @@ class VectorSpace:
         own: dict[str, Part] = {name: getattr(self, name) for name in ("vectors", *_ARRAYS)}
         return own | prefixed("vectorizer", self.vectorizer.parts())
 
-    def index(self, factors: NDArray[np.floating]) -> Index:
-        """For finding the best vectors, each multiplied by its factor. One with a factor of zero is left out."""
-        sizes = np.diff(self.vectors.starts)
-        values = self.vectors.values * np.repeat(factors, sizes).astype(np.float32)
-        kept = np.repeat(factors > 0, sizes)
-        starts = np.concatenate([[0], np.cumsum(sizes * (factors > 0))])
-        return Index.of(Rows(starts, self.vectors.columns[kept], values[kept], self.vectors.width))
+    def index(self, chosen: NDArray[np.integer], factors: NDArray[np.floating]) -> Index:
+        """For finding the best of some vectors, each multiplied by its factor."""
+        vectors = take(self.vectors, chosen)
+        return Index.of(
+            vectors._replace(values=vectors.values * factors[chosen].astype(np.float32)[row_numbers(vectors)])
+        )
 
     def first_vectors(self, n_codes: int) -> NDArray[np.int64]:
         """Code i has vectors [i] to [i + 1]. The first is its name's."""

@@ -17,7 +17,7 @@ from gofast.lexical import signals
 from gofast.lexical.entries import Entries
 from gofast.lexical.matcher import Matcher
 from gofast.lexical.settings import RankerSettings, Weights
-from gofast.lexical.signals import Proposer
+from gofast.lexical.signals import Proposer, best_in_row
 from gofast.lexical.space import VectorSpace
 from gofast.lexical.traits import appeal, parents_of, traits_of
 from gofast.product import Index
@@ -25,7 +25,8 @@ from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-DEPTH = 64  # The most similar vectors that are proposed, unless more codes are asked for.
+MOST_STEMS = 5
+DEPTH = 36  # The most similar vectors that are proposed, unless more codes are asked for.
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,11 @@ def prepare(
     space = VectorSpace.of(entries, matcher.lengths, settings.weighting)
     traits = traits_of(vocabulary, entries, matcher.lengths, space)
     factors = appeal(traits)[space.entries]
-    return Proposer(matcher, space, factors, space.index(factors), parents_of(entries)), traits
-
-
-def best_in_row(rows: NDArray[np.int64], merits: NDArray[np.floating]) -> NDArray[np.floating]:
-    """For each candidate, the best merit in its document."""
-    best = np.full(rows.max(initial=0) + 1, -np.inf, merits.dtype)
-    np.maximum.at(best, rows, merits)
-    return best[rows]
+    # The matcher finds what has one stem, and a synonym with very many is seldom among the nearest.
+    stems = np.diff(space.vectors.starts)
+    wanted = (stems > 1) & (factors > 0) & ((stems <= MOST_STEMS) | (entries.sources[space.entries] == 0))
+    indexed = np.flatnonzero(wanted).astype(np.int32)
+    return Proposer(matcher, space, factors, indexed, space.index(indexed, factors), parents_of(entries)), traits
 
 
 @dataclass(frozen=True)
@@ -84,12 +82,15 @@ class Weighted:
     @classmethod
     def from_archive(cls, archive: Archive, matcher: Matcher, space: VectorSpace) -> Weighted:
         index = Index.from_archive(archive.section("index"))
-        proposer = Proposer(matcher, space, archive.array("appeal"), index, archive.rows("parents"))
+        proposer = Proposer(
+            matcher, space, archive.array("appeal"), archive.array("indexed"), index, archive.rows("parents")
+        )
         return cls(proposer, archive.array("priors"), msgspec.json.decode(archive.array("weights").data, type=Weights))
 
     def parts(self) -> dict[str, Part]:
         return {
             "appeal": self.proposer.appeal,
+            "indexed": self.proposer.indexed,
             "parents": self.proposer.parents,
             "priors": self.priors,
             "weights": msgspec.json.encode(self.weights),
@@ -115,7 +116,7 @@ class Weighted:
         return Signals(found.rows, found.columns, np.vstack([found.values, priors]), scores)
 
     def score(self, documents: Sequence[Document], top: int, threads: int | None) -> Scores:
-        found = self.signals(documents, max(DEPTH, 3 * top), threads)
+        found = self.signals(documents, max(DEPTH, 2 * top), threads)
         assigned = found.scores >= self.weights.threshold
         kept = np.flatnonzero(assigned | _among_best(found.rows, found.scores, top))
         scores = Scores.from_entries(
