@@ -45,7 +45,7 @@ class Entries:
         terms = _chosen_terms(vocabulary, within, suggestible)
         shouted = settings.variants and _is_in_capitals(terms)
         owners = _owners(vocabulary) if settings.settle_synonyms else {}
-        rows = []
+        rows: list[tuple[str, str, int, int, int]] = []
         for column, term in enumerate(terms):
             found = [(Wording.SAME, CUE, cue, cue) for cue in CUES.get(term.code, ()) if cues]
             for source, synonym in _strings(term):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -25,7 +25,7 @@ from gofast.progress import SILENT, Progress
 from gofast.threads import thread_count
 from gofast.vocabulary import Vocabulary
 
-_TABLES = ("words", "near", "states", "endings")
+_TABLES = ("words", "near", "states", "endings", "lengths")
 
 
 class Match(msgspec.Struct, frozen=True, gc=False):
@@ -84,8 +84,13 @@ class Matcher:
         self.settings = settings
         self.codes, self.names = [term.code for term in entries.terms], [term.name for term in entries.terms]
         self._synonyms = Strings.of(entries.synonyms)
-        self._tables = native.compile(entries.texts, entries.columns, settings)
-        self._automaton = native.Automaton(*(self._tables[name] for name in _TABLES), settings)
+        self._start(native.compile(entries.texts, entries.columns, settings))
+
+    def _start(self, tables: dict[str, NDArray[Any]]) -> None:
+        self._tables = tables
+        self._automaton = native.Automaton(
+            tables["words"], tables["near"], tables["states"], tables["endings"], self.settings
+        )
 
     def parts(self) -> dict[str, Part]:
         """What `from_archive` needs."""
@@ -97,12 +102,12 @@ class Matcher:
         matcher = cls.__new__(cls)
         record = archive.array("record").data
         matcher._synonyms = Strings.from_archive(archive.section("synonyms"))
-        matcher._tables = tables = {name: archive.array(name) for name in (*_TABLES, "lengths")}
+        tables = {name: archive.array(name) for name in _TABLES}
         try:
             matcher.settings, matcher.codes, matcher.names = msgspec.msgpack.decode(
                 record, type=tuple[MatchSettings, list[str], list[str]]
             )
-            matcher._automaton = native.Automaton(*(tables[name] for name in _TABLES), matcher.settings)
+            matcher._start(tables)
         except (ValueError, msgspec.DecodeError) as error:
             raise archive.damaged(str(error)) from None
         return matcher

@@ -125,8 +125,8 @@ class Proposer:
         """Each stem's share of its vector."""
         vectors = self.space.vectors
         rows, squares = row_numbers(vectors), vectors.values**2
-        totals = np.bincount(rows, squares).astype(np.float32)
-        return vectors._replace(values=squares / np.maximum(totals[rows], np.float32(1e-20)))
+        totals = np.bincount(rows, squares)
+        return vectors._replace(values=(squares / np.maximum(totals[rows], 1e-20)).astype(np.float32))
 
 
 def best_in_row(rows: NDArray[np.int64], values: NDArray[np.floating]) -> NDArray[np.floating]:

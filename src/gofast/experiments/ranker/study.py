@@ -154,7 +154,9 @@ def _mean(parts: Sequence[Measures], measure: str) -> float:
 
 
 def _data_table(parts: Sequence[Part]) -> Table:
-    rows = [[part.name, len(part.tuning), len(part.test), sum(len(each.codes) for each in part.test)] for part in parts]
+    rows: list[list[Cell]] = [
+        [part.name, len(part.tuning), len(part.test), sum(len(each.codes) for each in part.test)] for part in parts
+    ]
     return Table("data", "The data", ["hierarchy", "tuning_documents", "test_documents", "relevant_codes"], rows)
 
 
@@ -163,8 +165,11 @@ def _results_table(
 ) -> Table:
     header = ["system", "relevant_retrieved", "P0", "P@1", "MAP"]
     rows: list[list[Cell]] = [
-        [system, int(sum(part["found"].sum() for part in results[system]))]
-        + [_mean(results[system], measure) for measure in header[2:]]
+        [
+            system,
+            int(sum(part["found"].sum() for part in results[system])),
+            *(_mean(results[system], measure) for measure in header[2:]),
+        ]
         for system in systems
     ]
     if figures.keys() & set(systems):
@@ -182,8 +187,11 @@ def _results_table(
 
 
 def _precision_plot(results: Results) -> Plot:
+    def curve(system: str, letter: str) -> list[float]:
+        return [_mean(results[system], f"{letter}@{k}") for k in range(1, TOP + 1)]
+
     series = [
-        Series(system, *([_mean(results[system], f"{letter}@{k}") for k in range(1, TOP + 1)] for letter in "RP"))
+        Series(system, curve(system, "R"), curve(system, "P"))
         for system in ("REx", "VS tuned", "Baseline", "Baseline + T + NP", DEFAULT)
         if system in results
     ]
