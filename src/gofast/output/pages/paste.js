@@ -2,7 +2,7 @@
 // The server's page: send one document, and show its suggestions.
 
 document.title = `gofast: ${DATA.project}`;
-byId("project").textContent = DATA.project;
+byId("project").textContent = DATA.project === "gofast" ? "suggest" : DATA.project;
 let latest = 0;
 
 function show(paper, chosen) {
