@@ -1,6 +1,6 @@
 """Suggesting at scale (synthetic).
 
-The models are those that the `million` suite trains.
+The models are the SVMs that the `million` suite has trained.
 """
 
 from bench import Table, gofast_command, measure, measure_command
@@ -19,18 +19,19 @@ def loading(clock, path):
 
 
 def run():
-    if not all(model_file(size).exists() for size in SYNTHETIC_SIZES):
+    trained = [size for size in SYNTHETIC_SIZES if model_file(size).exists()]
+    if not trained:
         raise BenchError("run the `million` suite first")
     note = "`Model.load`, once the file's checksums have been verified, which happens the first time that it is loaded."
     table = Table("Loading a model", note, basis="cpu")
-    for size in SYNTHETIC_SIZES:
+    for size in trained:
         figures = {"Model, MB": round(model_file(size).stat().st_size / 1e6)}
         table.add(f"From {size:,} citations", measure(loading, model_file(size)), figures=figures)
     yield table
 
-    note = "`gofast suggest` on all cores, to TSV, with the million's model. The peak includes its mapped pages."
+    note = f"`gofast suggest` on all cores, to TSV, with the model from {trained[-1]:,}. The peak includes its pages."
     table = Table("Streaming suggestions", note, per="document", basis="cpu")
     for size in SYNTHETIC_SIZES:
-        words = gofast_command("suggest", synthetic_file(size), "--model", model_file(SYNTHETIC_SIZES[-1]))
+        words = gofast_command("suggest", synthetic_file(size), "--model", model_file(trained[-1]))
         table.add(f"{size:,} citations", measure_command(words, repeats=1), items=size)
     yield table
