@@ -47,6 +47,7 @@ class Matcher:
     settings: MatchSettings
     codes: list[str]
     names: list[str]
+    synonyms: Strings  # The vocabulary's string behind each entry.
 
     def __init__(
         self, vocabulary: Vocabulary, settings: str | MatchSettings = "default", *, within: Iterable[str] = ()
@@ -83,7 +84,7 @@ class Matcher:
     def _compile(self, entries: Entries, settings: MatchSettings) -> None:
         self.settings = settings
         self.codes, self.names = [term.code for term in entries.terms], [term.name for term in entries.terms]
-        self._synonyms = Strings.of(entries.synonyms)
+        self.synonyms = Strings.of(entries.synonyms)
         self._start(native.compile(entries.texts, entries.columns, settings))
 
     def _start(self, tables: dict[str, NDArray[Any]]) -> None:
@@ -95,13 +96,13 @@ class Matcher:
     def parts(self) -> dict[str, Part]:
         """What `from_archive` needs."""
         record = msgspec.msgpack.encode((self.settings, self.codes, self.names))
-        return {"record": record, **self._tables, **prefixed("synonyms", self._synonyms.parts())}
+        return {"record": record, **self._tables, **prefixed("synonyms", self.synonyms.parts())}
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         matcher = cls.__new__(cls)
         record = archive.array("record").data
-        matcher._synonyms = Strings.from_archive(archive.section("synonyms"))
+        matcher.synonyms = Strings.from_archive(archive.section("synonyms"))
         tables = {name: archive.array(name) for name in _TABLES}
         try:
             matcher.settings, matcher.codes, matcher.names = msgspec.msgpack.decode(
@@ -133,7 +134,7 @@ class Matcher:
         return [None] * len(self.lengths)
 
     def _label(self, entry: int, column: int) -> tuple[str, str, str]:
-        return self.codes[column], self.names[column], self._synonyms[entry]
+        return self.codes[column], self.names[column], self.synonyms[entry]
 
     def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
         """The same matches, as arrays."""

@@ -26,5 +26,8 @@ class Strings:
     def parts(self) -> dict[str, Part]:
         return {"data": np.asarray(self._data), "starts": np.asarray(self._starts)}
 
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
     def __getitem__(self, number: int) -> str:
         return str(self._data[self._starts[number] : self._starts[number + 1]], "utf-8")
