@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from gofast import Document, Ranker
+from gofast import Document, Ranker, Vocabulary
 from gofast.output.review import write_review
+from gofast.vocabulary import Term
 
 HOSTILE = "<b>Bold</b> </script><script>alert(1)</script> <!-- $script"
 PAPERS = [
@@ -110,6 +111,21 @@ def test_a_page_made_again_keeps_decisions_on_codes_that_it_no_longer_suggests(p
     page.reload()
     assert len(before) == 2 and export(page, tmp_path / "after.tsv") == before
     write_review(path, ["Another text about the nucleus, also numbered 1"], ranker)
+    page.reload()
+    assert "0 accepted" in page.inner_text("#tally")
+
+
+def test_decisions_follow_a_document_into_a_larger_batch_but_not_to_another_vocabulary(page, ontology, tmp_path):
+    path, first, second = tmp_path / "page.html", Document("a", "Apoptosis"), Document("b", "The nucleus")
+    write_review(path, [first], Ranker.load(ontology))
+    page.goto(path.as_uri())
+    page.keyboard.press("a")
+    write_review(path, [second, first], Ranker.load(ontology))
+    page.reload()
+    assert page.inner_text("#tally") == "1 of 2 documents · 1 accepted · 0 rejected"
+    page.keyboard.type("ng")  # From the last document, back round to the one with no decision.
+    assert page.inner_text("#title") == "The nucleus"
+    write_review(path, [first], Ranker(Vocabulary([Term("D017209", "Apoptosis", hierarchies=("G",))])))
     page.reload()
     assert "0 accepted" in page.inner_text("#tally")
 

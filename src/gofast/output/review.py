@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gofast.corpus.document import Document, as_documents, batches
@@ -21,12 +21,15 @@ def write_review(
     scorer: Scorer,
     top: int | None = None,
     *,
+    within: Sequence[str] = (),
+    exclude: Sequence[str] = (),
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> int:
     """Write one self-contained page (None is standard output), and return the number of documents on it.
 
-    A document's `codes` are its existing labels. `top` is as in `Scorer.suggest`.
+    A document's `codes` are its existing labels. `top` is as in `Scorer.suggest`. A code that is outside the parts
+    `within`, or is in `exclude`, is shown neither as a suggestion nor as a missed label.
     """
     batch = list(_distinct(as_documents(documents)))
     if not batch:
@@ -35,20 +38,30 @@ def write_review(
         progress.note(
             f"the model was trained on {seen:,} of these documents, so it will mostly agree with their labels"
         )
-    # The browser keeps decisions under this name, so they outlive the page being made again with another model.
-    identity = hashlib.sha256(pages.embedded([(document.id, document.text) for document in batch])).hexdigest()[:16]
+    vocabulary = scorer.vocabulary
+    wanted, excluded = vocabulary.select(within), set(map(vocabulary.resolve, exclude))
+    hierarchies = sorted({name for term in vocabulary.values() for name in term.hierarchies})
     shown: list[dict[str, object]] = []
     with progress.step("Suggesting", len(batch)) as advance:
         for part in batches(batch):
             suggested = scorer.suggest(part, top, explain=True, threads=threads)
             for document, suggestions in zip(part, suggested, strict=True):
                 fields = {name: getattr(document, name) for name in ("id", "title", "abstract", "year", "journal")}
-                shown.append(fields | {"rows": pages.rows(scorer.vocabulary, suggestions, document.codes)})
+                rows = pages.rows(vocabulary, suggestions, document.codes)
+                rows = [row for row in rows if row.code not in excluded and (not within or row.code in wanted)]
+                # The browser keeps decisions under this key. They outlive the page being made again with more
+                # documents or a newer model, but those on GO do not turn up on a page of MeSH.
+                shown.append(fields | {"key": _digest([hierarchies, document.id, document.text]), "rows": rows})
             advance(len(shown))
+    identity = _digest([document["key"] for document in shown])
     data = pages.embedded({"name": Path(path).stem if path else "review", "batch": identity, "documents": shown})
     with replacing(path) as file:
         file.write(data.join(pages.frame("review")))
     return len(batch)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(pages.embedded(value)).hexdigest()[:16]
 
 
 def _distinct(documents: Iterable[Document]) -> Iterator[Document]:

@@ -2,7 +2,8 @@
 // The review page. Only one document is drawn at a time, so its speed does not depend on the size of the batch.
 
 const papers = DATA.documents;
-const PREFIX = `gofast/${DATA.batch}/`;
+const PREFIX = "gofast/";
+const PLACE = `place/${DATA.batch}`;
 let current = 0;
 let chosen = 0;
 let unsaved = false;
@@ -25,9 +26,9 @@ function store(key, value) {
   }
 }
 
-// A page made again from the same documents may lack a code that was decided on: it gets its row back.
+// A page that is made again may lack a code that was decided on: it gets its row back.
 function restore(paper) {
-  const saved = stored(`decisions/${paper.id}`) ?? [];
+  const saved = stored(`decisions/${paper.key}`) ?? [];
   paper.decisions = new Map(saved.map(({ code, decision }) => [code, decision]));
   for (const { code, name } of saved) {
     if (!paper.rows.some((row) => row.code === code)) paper.rows.push({ code, name });
@@ -45,7 +46,7 @@ function decide(rows, decision) {
     if (decision) paper.decisions.set(code, decision);
     else paper.decisions.delete(code);
   }
-  if (!store(`decisions/${paper.id}`, decisionsOf(paper))) {
+  if (!store(`decisions/${paper.key}`, decisionsOf(paper))) {
     unsaved = true;
     warn("This browser is not keeping your decisions (its storage is off or full). Export them before you leave.");
   }
@@ -100,7 +101,7 @@ function visit(index) {
     ? `${["agreed", "new", "missed"].map(total).join(" · ")} · assigned codes are in bold`
     : "Nothing to suggest, and no labels.";
   byId("paper").scrollTop = byId("side").scrollTop = 0;
-  store("place", current);
+  store(PLACE, current);
   choose(0);
 }
 
@@ -145,7 +146,11 @@ const KEYS = {
   k: () => choose(chosen - 1),
   n: () => move(1),
   p: () => move(-1),
-  g: () => move(1, (paper) => !paper.decisions.size),
+  g: () => {
+    const [start, undecided] = [current, (paper) => !paper.decisions.size];
+    move(1, undecided);
+    if (current === start) move(1, undecided, -1);
+  },
   a: () => decideChosen("accepted", 1),
   r: () => decideChosen("rejected", 1),
   u: () => decideChosen(null, 0),
@@ -173,7 +178,7 @@ document.onkeydown = (event) => {
 };
 
 window.onstorage = ({ key }) => {
-  const paper = papers.find(({ id }) => key === `${PREFIX}decisions/${id}`);
+  const paper = papers.find((each) => key === `${PREFIX}decisions/${each.key}`);
   if (!paper) return;
   restore(paper);
   drawTally();
@@ -193,4 +198,4 @@ papers.forEach((paper, index) => {
   restore(paper);
 });
 drawTally();
-visit(stored("place") ?? 0);
+visit(stored(PLACE) ?? 0);
