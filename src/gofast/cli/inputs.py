@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
@@ -72,7 +73,7 @@ def add_labels(parser: ArgumentParser) -> None:
     )
 
 
-def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]:
+def load_documents(arguments: Namespace, console: Console, name_files: bool = False) -> Iterator[Document]:
     from gofast.corpus import read_documents
     from gofast.corpus.matrix_row import numbered_from
 
@@ -81,6 +82,7 @@ def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]
         threads=getattr(arguments, "threads", None),
         human_indexed=getattr(arguments, "human_indexed", False),
         skip_retracted=arguments.skip_retracted,
+        name_files=name_files,
         progress=console,
     )
     first_feature = getattr(arguments, "first_feature", None)
@@ -123,13 +125,20 @@ def load_labelled(
     *,
     annotations: Annotations | None = None,
     keep_unlabelled: bool = False,
+    name_files: bool = False,
 ) -> Iterator[Document]:
-    """The documents with their labels. Pass `annotations` if they have been loaded already."""
+    """The documents with their labels. Pass `annotations` if they have been loaded already.
+
+    `name_files` is as in `read_documents`, unless a table of labels may know the documents by their bare numbers.
+    """
     from gofast.corpus.labelled import labelled
 
     annotations = annotations or load_annotations(arguments, console)
+    name_files = name_files and not (annotations and annotations.labels)
+    if annotations and annotations.decisions and not name_files:
+        annotations = _as_numbered(annotations, arguments.documents)
     return labelled(
-        load_documents(arguments, console),
+        load_documents(arguments, console, name_files),
         annotations,
         vocabulary,
         major_only=arguments.major,
@@ -137,3 +146,18 @@ def load_labelled(
         keep_unlabelled=keep_unlabelled,
         progress=console,
     )
+
+
+def _as_numbered(annotations: Annotations, names: list[str]) -> Annotations:
+    """A review's decision on `new.tsv:3` is on document 3 when that file is read alone."""
+    from gofast.corpus.documents import id_prefix
+    from gofast.reading import list_files
+
+    files = list_files(names)
+    if len(files) != 1:
+        return annotations
+    prefix = id_prefix(files[0])
+    decisions: dict[str, dict[str, bool]] = {}
+    for document, made in annotations.decisions.items():
+        decisions.setdefault(document.removeprefix(prefix), {}).update(made)
+    return replace(annotations, decisions=decisions)

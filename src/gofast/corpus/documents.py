@@ -29,6 +29,7 @@ def read_documents(
     *,
     human_indexed: bool = False,
     skip_retracted: bool = False,
+    name_files: bool = False,
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> Iterator[Document]:
@@ -36,21 +37,30 @@ def read_documents(
 
     Format and compression are recognised by content. PubMed's update files are applied to the files before them, and
     a list of PMIDs is fetched. `human_indexed` removes the headings that PubMed's XML marks as a machine's, and
-    `skip_retracted` leaves out the papers that PubMed marks as retracted.
+    `skip_retracted` leaves out the papers that PubMed marks as retracted. A document with no id gets its number,
+    such as `3`; with several files or `name_files`, that is `new.tsv:3`.
 
     Raises InputError, with the file and place, for input that is malformed or cut off, and if there are no documents.
     """
     files = plain.without_subject_files(list_files(paths))
     if not files:
         raise InputError("no files were given, so there are no documents")
-    return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress))
+    return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress), name_files)
 
 
-def _read(files: list[str], settings: Context) -> Iterator[Document]:
+def id_prefix(file: str) -> str:
+    """What goes before the number of a document that has no id, to say which file it is from."""
+    return f"{Path(file).name}:"
+
+
+def _read(files: list[str], settings: Context, name_files: bool) -> Iterator[Document]:
     counts: list[Counter[Count]] = [Counter()]
     repeats = Repeats(counts[0])
     total = 0
-    with rereadable(files) as inputs, closing(_batches(in_release_order(inputs), settings, counts)) as stream:
+    with (
+        rereadable(files) as inputs,
+        closing(_batches(in_release_order(inputs), settings, counts, name_files)) as stream,
+    ):
         for kind, batch in stream:
             documents = repeats.without(batch, kind in FROM_PUBMED)
             total += len(documents)
@@ -64,9 +74,12 @@ def _read(files: list[str], settings: Context) -> Iterator[Document]:
     repeats.warn()
 
 
-def _batches(inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]]) -> Generator[Batch, None, None]:
+def _batches(
+    inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]], name_files: bool
+) -> Generator[Batch, None, None]:
     if len(inputs) == 1:
-        yield from _read_file(inputs[0], replace(settings, counts=counts[0]))
+        prefix = id_prefix(inputs[0].name) if name_files else ""
+        yield from _read_file(inputs[0], replace(settings, id_prefix=prefix, counts=counts[0]))
         return
     readers = min(settings.threads, MAX_READERS)
     from_pubmed = dict.fromkeys(filter(_is_pubmed, inputs))
@@ -74,9 +87,7 @@ def _batches(inputs: Sequence[Input], settings: Context, counts: list[Counter[Co
 
     def stream(given: Input) -> Generator[Batch, None, None]:
         overruled = updates.judge(given) if updates and given in from_pubmed else None
-        context = replace(
-            settings, threads=1, id_prefix=f"{Path(given.name).name}:", overruled=overruled, counts=Counter()
-        )
+        context = replace(settings, threads=1, id_prefix=id_prefix(given.name), overruled=overruled, counts=Counter())
         yield from _read_file(given, context)
         if context.counts:
             counts.append(context.counts)
