@@ -1,11 +1,12 @@
-"""Learning the network from candidates that are known to be right or wrong, with scikit-learn."""
+"""Learning the network from candidates that are known to be right or wrong."""
 
-import warnings
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.model.blend.log_loss import logistic_regression, perceptron_steps
 from gofast.model.blend.network import Network, chances
 
 REGRESSION_FROM = 15  # Documents. With fewer, the fixed guess does better.
@@ -24,8 +25,6 @@ def learn(signals: Mapping[str, NDArray[np.number]], right: NDArray[np.bool_], n
     if n_documents < REGRESSION_FROM or not len(right):
         return Network.linear(["guess"], np.ones(1), 0)
     values = np.array([signals[name] for name in inputs], np.float32).T
-    import sklearn.linear_model  # noqa: F401 (Loads every BLAS that the limit below must reach.)
-
     with threadpool_limits(1):  # Quicker for products this small, and the same result on any number of cores.
         if min(np.count_nonzero(right), np.count_nonzero(~right)) < NETWORK_FROM:
             return _regression(inputs, values, right, n_documents)
@@ -37,40 +36,25 @@ def _regression(inputs: list[str], values: NDArray[np.float32], right: NDArray[n
 
     With a handful of documents the result is therefore close to the guess, which takes the more confident source.
     """
-    from sklearn.linear_model import LogisticRegression
-
     guess = inputs.index("guess")
     doubt = GUESS_DOCUMENTS / n_documents
-    weights = np.concatenate([right + doubt * chances(values[:, guess]), ~right + doubt * chances(-values[:, guess])])
+    targets = (right + doubt * chances(values[:, guess]).astype(float)) / (1 + doubt)
     scales = np.where(np.arange(len(inputs)) == guess, 10.0, 1.0)  # The penalty then all but spares the guess.
-    learner = LogisticRegression(C=1 / PENALTY, solver="newton-cholesky")
-    learner.fit(np.tile(values * scales, (2, 1)), np.repeat([True, False], len(right)), sample_weight=weights)
-    return Network.linear(inputs, learner.coef_[0] * scales, learner.intercept_[0])
+    weights, intercept = logistic_regression(values * scales, targets, PENALTY / (1 + doubt))
+    return Network.linear(inputs, weights * scales, intercept)
 
 
 def _perceptron(inputs: list[str], values: NDArray[np.float32], right: NDArray[np.bool_]) -> Network:
     """A fixed number of steps. The weights are averaged over the later rounds, which takes out the steps' noise."""
-    from sklearn.neural_network import MLPClassifier
-
     random = np.random.default_rng(0)
     kept = np.flatnonzero(right | (random.random(len(right)) < WRONG_KEPT))
     bounds, values, right = (values.min(0), values.max(0)), values[kept], right[kept]
     centres, spreads = values.mean(0), values.std(0) + np.float32(0.05)
     standard = np.ascontiguousarray((values - centres) / spreads)
 
-    learner = MLPClassifier(
-        (HIDDEN_UNITS,), batch_size=BATCH, learning_rate_init=0.005, alpha=0.02, shuffle=False, random_state=0
-    )
-    later = []
-    for chosen in random.integers(len(right), size=(ROUNDS, STEPS // ROUNDS * BATCH)):
-        with warnings.catch_warnings():
-            # scikit-learn turns Ctrl-C into this warning, and would leave a half-trained network.
-            warnings.filterwarnings("error", "Training interrupted")
-            try:
-                learner.partial_fit(standard[chosen], right[chosen], classes=[False, True])
-            except UserWarning:
-                raise KeyboardInterrupt from None
-        later.append([array.copy() for array in (*learner.coefs_, *learner.intercepts_)])
-    first, outputs, biases, offset = (np.mean(arrays, 0) for arrays in zip(*later[ROUNDS // 2 :], strict=True))
+    batches = ((standard[chosen], right[chosen]) for chosen in random.integers(len(right), size=(STEPS, BATCH)))
+    steps = perceptron_steps(batches, len(inputs), HIDDEN_UNITS, rate=0.005, penalty=0.02)
+    rounds = list(islice(steps, STEPS // ROUNDS - 1, None, STEPS // ROUNDS))
+    first, biases, outputs, offset = (np.mean(arrays, 0) for arrays in zip(*rounds[ROUNDS // 2 :], strict=True))
     weights = first.T / spreads
     return Network.of(inputs, bounds, weights, biases - weights @ centres, outputs[:, 0], offset + np.log(WRONG_KEPT))
