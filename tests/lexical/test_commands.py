@@ -129,11 +129,23 @@ def test_the_study_tunes_on_no_test_label(obo, papers):
     from gofast.experiments.ranker.study import Settings, run_study, split
 
     flat = Vocabulary(msgspec.structs.replace(term, hierarchies=()) for term in Vocabulary.load(obo).values())
-    test = {document.id for document in split(papers, Settings())[1]}
+    test = {document.id for document in split(papers, flat, Settings())[1]}
     changed = [msgspec.structs.replace(each, codes=("GO:0005634",)) if each.id in test else each for each in papers]
     first, second = (run_study(documents, flat, Settings(tables=("2", "4"))).tables for documents in (papers, changed))
     assert first["tuning"] == second["tuning"] and first["table2"] != second["table2"]
     assert "paper_MAP" not in first["table2"].header
+
+
+def test_the_saved_ranker_has_seen_none_of_the_studys_test_documents(obo, papers, tmp_path):
+    from gofast.experiments.ranker.study import Settings, split
+
+    test = {document.id for document in split(papers, Vocabulary.load(obo), Settings(hierarchies=("CC",)))[1]}
+    changed = [msgspec.structs.replace(each, codes=("GO:0005634",)) if each.id in test else each for each in papers]
+    for name, documents in {"first": papers, "second": changed}.items():
+        source, saved = written(documents, tmp_path / f"{name}.jsonl"), str(tmp_path / f"{name}.json")
+        options = ["--hierarchy", "CC", "--table", "3", "--save-ranker", saved, "-o", str(tmp_path / name)]
+        assert main(["experiment", "ranker", source, "--vocabulary", str(obo), *options]) == 0
+    assert (tmp_path / "first.json").read_text() == (tmp_path / "second.json").read_text()
 
 
 def test_too_few_documents_for_the_study_are_refused(obo, papers, tmp_path, capsys):

@@ -55,6 +55,6 @@ def study(arguments: Namespace, console: Console) -> Report:
     assert vocabulary is not None
     documents = list(inputs.load_labelled(arguments, console, vocabulary))
     if arguments.save_ranker:
-        tuning, _ = split(documents, settings)
+        tuning, _ = split(documents, vocabulary, settings)
         save_settings(tune(vocabulary, tuning, within=hierarchies, threads=arguments.threads), arguments.save_ranker)
     return run_study(documents, vocabulary, settings, threads=arguments.threads, progress=console)

@@ -113,14 +113,24 @@ def run_study(
     return report
 
 
-def split(documents: Sequence[Document], settings: Settings) -> tuple[list[Document], list[Document]]:
-    """Tuning and test documents. They share no text, and do not depend on the order in which the documents came."""
+def split(
+    documents: Iterable[Document], vocabulary: Vocabulary, settings: Settings
+) -> tuple[list[Document], list[Document]]:
+    """Tuning and test documents, with a code in the chosen hierarchies. They share no text, and do not depend on the
+    order in which the documents came.
+    """
+    chosen = _chosen_hierarchies(vocabulary, settings)
+    documents = with_codes_among(documents, vocabulary.select(chosen) if chosen else set(vocabulary))
     if len({document.text for document in documents}) < 2 * FEWEST:
         raise InputError(f"the study needs {2 * FEWEST} labelled documents or more; got {len(documents)}")
     tuning, test = next(k_folds(sorted(documents, key=lambda each: (each.id, each.text)), 2, settings.seed))
     for half in (tuning, test):
         random.Random(settings.seed).shuffle(half)
     return tuning[: settings.tuning_documents], test[: settings.test_documents]
+
+
+def _chosen_hierarchies(vocabulary: Vocabulary, settings: Settings) -> list[str]:
+    return list(dict.fromkeys(map(vocabulary.find_hierarchy, settings.hierarchies)))
 
 
 def _parts(
@@ -131,8 +141,7 @@ def _parts(
     threads: int | None,
     report: Report,
 ) -> Iterator[Part]:
-    chosen = list(dict.fromkeys(map(vocabulary.find_hierarchy, settings.hierarchies)))
-    halves = split(with_codes_among(documents, vocabulary.select(chosen) if chosen else set(vocabulary)), settings)
+    chosen, halves = _chosen_hierarchies(vocabulary, settings), split(documents, vocabulary, settings)
     for within in [[name] for name in chosen or vocabulary.hierarchies] if is_go else [chosen]:
         name, codes = " + ".join(within) or "all", vocabulary.select(within) if within else set(vocabulary)
         tuning, test = (with_codes_among(half, codes) for half in halves)
