@@ -65,17 +65,28 @@ constexpr std::string_view kUnderived[] = {
     "observ", "associat", "suggest", "identif", "mediat", "exhibit", "collect", "classif", "document", "account",
     "publish", "natural", "physical", "medial", "radial", "thermal", "practical", "general", "efficient",
     "kinetic", "antibiotic", "ventricular", "locat", "localiz", "localis", "consider", "reported", "record",
-    "formed", "present", "synthetic", "organic", "organiz", "attend", "impress", "project"};
+    "formed", "present", "synthetic", "organic", "organiz", "attend", "impress", "project",
+    "missed", "missing", "formal", "popular", "mental", "personal", "memorial", "inventory", "comprehensive",
+    "automatic", "systematic", "aggressive", "emergent", "oriented", "inhibitory", "lactate", "sulfate", "sulphate",
+    "nitrate", "carbonate"};
+
+// Nouns that the rules would reach from the forms of another: "synaptic" is about a synapse, "hypoxic" about hypoxia.
+constexpr std::string_view kFalseFriends[] = {"synapsis", "hypoxis"};
 
 constexpr Rewrite kContrasts[] = {
     {"micro", "macro"}, {"ante", "anti"}, {"affer", "effer"}, {"abduct", "adduct"}, {"ase", "ose"}, {"ate", "ite"},
     {"ate", "ase"}, {"ide", "ine"}, {"ide", "ite"}, {"ane", "ene"}, {"ene", "yne"}, {"ene", "one"}, {"ane", "one"},
     {"ine", "one"}, {"ol", "al"}, {"er", "ee"}, {"blast", "clast"}, {"troph", "trop"}, {"ileu", "iliu"},
     {"phag", "phas"}, {"ethyl", "methyl"}, {"plement", "pliment"}, {"ing", "in"}, {"transect", "transfect"},
-    {"inflect", "infect"}, {"otomy", "ostomy"}, {"yl", "ol"}, {"amid", "amin"}, {"hemi", "hemo"}, {"rear", "bear"}};
+    {"inflect", "infect"}, {"otomy", "ostomy"}, {"yl", "ol"}, {"amid", "amin"}, {"hemi", "hemo"}, {"rear", "bear"},
+    {"de", "re"}, {"de", "di"}, {"ecto", "ento"}, {"ferri", "ferro"}, {"tonic", "toxic"}, {"cytic", "lytic"},
+    {"ureter", "urethr"}, {"infect", "inject"}, {"sim", "stim"}, {"side", "tide"}, {"top", "typ"}, {"top", "trop"},
+    {"in", "ion"}, {"ino", "iono"}, {"strict", "struct"}, {"firm", "form"}, {"vict", "vect"}, {"formul", "formyl"},
+    {"amin", "lamin"}, {"genesis", "genosis"}};
 // clang-format on
 
-// From this length on, changing any letter seldom gives another word, as it does in "estimation".
+// From this length on, changing or adding any letter seldom gives another word, as it does in "estimation"
+// and "depletion".
 constexpr size_t kFewNeighbours = 11;
 
 constexpr size_t kLongestWord = 100;  // A longer one is a sequence or a formula.
@@ -85,6 +96,11 @@ bool sound_alike(char first, char second) {
   return std::ranges::any_of(kGroups, [&](std::string_view group) {
     return group.find(first) != group.npos && group.find(second) != group.npos;
   });
+}
+
+// A vowel, an h or a doubled letter: the ones that writers are unsure of.
+bool is_easily_dropped(std::string_view word, size_t at) {
+  return sound_alike(word[at], 'a') || word[at] == 'h' || word[at] == word[at - 1];
 }
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -233,7 +249,8 @@ std::vector<Relative> relatives(std::string_view word) {
   if (word.size() < 3) return found;
   const auto rewrite = [&](std::string_view from, std::string_view to, size_t shortest_stem, bool derived) {
     if (word.size() < from.size() + shortest_stem || !word.ends_with(from)) return;
-    found.push_back({std::string(word.substr(0, word.size() - from.size())).append(to), derived});
+    std::string guess = std::string(word.substr(0, word.size() - from.size())).append(to);
+    if (std::ranges::count(kFalseFriends, guess) == 0) found.push_back({std::move(guess), derived});
   };
   for (const bool singular : {false, true}) {
     const auto turned = [&](const Rewrite& rule) {
@@ -264,6 +281,7 @@ bool is_slip(std::string_view first, std::string_view second) {
   if (at == 0 || at == first.size()) return false;
   if (first.size() > second.size()) {
     if (first.substr(at + 1) != second.substr(at)) return false;
+    if (first.size() < kFewNeighbours && !is_easily_dropped(first, at)) return false;
   } else {
     const bool changed = first.substr(at + 1) == second.substr(at + 1);
     const bool swapped = !changed && first[at] == second[at + 1] && first[at + 1] == second[at] &&

@@ -16,6 +16,17 @@ bool is_section_label(text::Text text, const text::Token& token) {
   return std::ranges::all_of(with_capitals(text, token), is_capital);
 }
 
+// As "IL-6 at 1" would be for IL-1. A list, such as "IL-6 and 1" or "IL-6/1", does mean both.
+bool passes_over_a_number(text::Text text, std::span<const text::Token> tokens, const Mention& mention) {
+  if (!(mention.traits & kLoose) || mention.end - mention.start < 3) return false;
+  const auto is_number = [](const text::Token& token) {
+    return token.word[0] >= '0' && token.word[0] <= '9';
+  };
+  const text::Token &before = tokens[mention.end - 2], &last = tokens[mention.end - 1];
+  const bool listed = before.word == "and" || before.word == "or" || text[before.end] == '/';
+  return is_number(tokens[mention.start + 1]) && is_number(last) && !listed;
+}
+
 }  // namespace
 
 std::span<const Mention> Scanner::scan(text::Text text, bool keep_overruled) {
@@ -24,8 +35,9 @@ std::span<const Mention> Scanner::scan(text::Text text, bool keep_overruled) {
   mentions_.clear();
   for (const Start start : find_starts()) match_from(start);
   if (settings_.variants) {
-    std::erase_if(mentions_,
-                  [&](const Mention& mention) { return is_section_label(text, tokens[mention.end - 1]); });
+    std::erase_if(mentions_, [&](const Mention& mention) {
+      return is_section_label(text, tokens[mention.end - 1]) || passes_over_a_number(text, tokens, mention);
+    });
   }
   if (settings_.abbreviations) resolve_abbreviations(text, tokens, mentions_);
   mark_overruled(mentions_);

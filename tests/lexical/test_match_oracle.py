@@ -35,7 +35,8 @@ def is_slip(first, second):
     if len(first) <= 8 or not (first + second).isalpha() or first[0] != second[0]:
         return False
     for i in range(len(first)):
-        if first[:i] + first[i + 1 :] == second:
+        droppable = len(first) >= 11 or first[i] in "aeiouyh" or first[i] == first[i - 1]
+        if droppable and first[:i] + first[i + 1 :] == second:
             return True
         if i >= 3 and len(first) == len(second) and first[:i] == second[:i] and first[i] != second[i]:
             alike = {first[i], second[i]} <= set("iu")
@@ -97,7 +98,16 @@ def oracle(entries, settings, text):
                     if cost <= settings.max_cost:
                         key = code, words[first][1], words[first + size - 1][2]
                         found[key] = min(found.get(key, (cost, loose)), (cost, loose))
-    return found
+
+    def passes_over_a_number(start, end):
+        own = [word for word, *_ in split(text[start:end])]
+        return len(own) > 2 and own[1].isdigit() and own[-1].isdigit()
+
+    return {
+        key: (cost, loose)
+        for key, (cost, loose) in found.items()
+        if not (settings.variants and loose and passes_over_a_number(*key[1:]))
+    }
 
 
 def standing(found, text):

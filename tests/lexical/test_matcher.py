@@ -24,7 +24,10 @@ def found(names, text, settings="default"):
         ("programmed cell death", "programmed death", 2),
         ("phosphorylation", "phosphorilation", 1),
         ("phosphorylation", "phosphorlyation", 1),
-        ("apoptosis", "apotosis", 1),
+        ("apoptosis", "apoptsis", 1),
+        ("acetylcholine", "acetycholine", 1),
+        ("ophthalmic", "opthalmic", 1),
+        ("synapse", "synaptic", 1),
         ("Antibody", "antibodies", 0),
         ("viruses", "virus", 0),
         ("nucleus", "nuclei", 0),
@@ -41,6 +44,10 @@ def found(names, text, settings="default"):
         ("NF-κB", "NFkappaB", 0),
         ("TGF-beta 1", "TGFβ1", 0),
         ("IL-2", "IL2", 0),
+        ("IL-4", "IL-2 and 4", 2),
+        ("caspase 7", "caspase-3/7", 1),
+        ("Crohn's disease", "Crohn disease", 0),
+        ("Crohn’s disease", "Crohns disease", 0),
         ("T-cell receptor", "T‑cell–receptor", 0),
         ("E. coli", "E coli", 0),
         ("Sjögren syndrome", "Sjogren syndrome", 0),
@@ -75,9 +82,25 @@ def test_a_variant_is_found_at_its_cost(term, text, cost):
         ("galactose", "galactase"),
         ("transfection", "transection"),
         ("estivation", "estimation"),
+        ("neuroregeneration", "neurodegeneration"),
+        ("cardiotonic", "cardiotoxic"),
+        ("depletion", "deletion"),
+        ("addiction", "addition"),
+        ("deceased", "decreased"),
+        ("stimulation", "simulation"),
+        ("selectin", "selection"),
+        ("ribonucleotide", "ribonucleoside"),
+        ("constriction", "construction"),
+        ("lactation", "lactate"),
+        ("Missions", "missing"),
+        ("Mentum", "mental"),
+        ("synapsis", "synapses"),
+        ("synapsis", "synaptic"),
         ("interleukin12", "interleukin13"),
         ("interleukin 2 receptor complex", "interleukin receptor complex"),
         ("chromosome 21", "chromosome 2"),
+        ("IL-1", "IL-6 (1)"),
+        ("IL-1", "IL-6 at 1 h"),
         ("cytokine", "cytokina"),
         ("CD", "CD4"),
         ("cell cycle", "cell of all the cycle"),
@@ -126,6 +149,11 @@ def test_an_acronym_needs_its_case(edits):
         ["we map genes", "MAP binds tubulin"]
     )
     assert (wrong, match.code, match.name, match.synonym) == ([], "1", "microtubule-associated protein", "MAP")
+
+
+def test_an_inexact_synonym_of_two_characters_is_not_looked_for():
+    terms = Vocabulary([Term("1", "enolase", (Synonym("E1", "RELATED"), Synonym("EN"), Synonym("ENO", "RELATED")))])
+    assert [match.synonym for match in Matcher(terms).find("E1, EN and ENO")] == ["EN", "ENO"]
 
 
 def test_capitals_mean_nothing_in_a_vocabulary_that_has_only_those():

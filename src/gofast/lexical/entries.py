@@ -18,6 +18,7 @@ from gofast.vocabulary.go import ROOTS
 
 SOURCES = ("NAME", "EXACT", "NARROW", "RELATED", "BROAD", "CUE")  # The closest to the term's meaning first.
 INEXACT, CUE = SOURCES.index("NARROW"), SOURCES.index("CUE")
+_SHORTEST_INEXACT = 3  # Characters. GO's E1 and E2 are enzymes of methionine salvage, which texts hardly ever mean.
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Entries:
                 if source > 0 and SOURCES[source] not in settings.scopes:
                     continue
                 if source >= INEXACT and owners.get(synonym.lower(), term.code) != term.code:
+                    continue
+                if source >= INEXACT and settings.settle_synonyms and len(synonym) < _SHORTEST_INEXACT:
                     continue
                 ways = (
                     wordings(synonym.lower() if shouted else synonym)

@@ -24,7 +24,8 @@ class MatchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     """What counts as a mention of a term. docs/ranker.md has an example of each."""
 
     scopes: tuple[Scope, ...] = ("EXACT", "NARROW", "RELATED")  # The synonyms that are matched, beside the names.
-    settle_synonyms: bool = True  # An inexact synonym that several codes have goes to the closest or most general.
+    # An inexact synonym goes to the closest or most general of the codes that have it, and to none if it is very short.
+    settle_synonyms: bool = True
     window: int = 0  # The most words that a mention may span; 0 for any number.
     insertions: int = 2  # Words that may come between the term's, at a cost of 1 each.
     deletions: bool = True  # Instead, one may be missing from a term of three content words or more, at a cost of 2.

@@ -6,12 +6,13 @@ from enum import IntEnum
 
 
 class Wording(IntEnum):
-    SAME = 0  # As it stands, or in natural order.
+    SAME = 0  # As it stands, in natural order, or without a possessive.
     REORDERED = 1  # "development of the eye" for "eye development".
     SHORTENED = 2  # "protein kinase" for "protein kinase activity".
 
 
 _ACTION = re.compile(r"(?:tion|sion|ment|sis|ing|ism|age|ance|assembly|growth|transport|repair|import|export|death)$")
+_POSSESSIVE = re.compile(r"(?<=[a-z])['’]s(?= )")
 _QUALIFIER = re.compile(r"(?<! to)(?<! of) activity$| \([A-Za-z ]+\)$|(?<=signaling) pathway$")
 
 
@@ -22,6 +23,8 @@ def wordings(text: str) -> Iterator[tuple[str, Wording]]:
     if 1 < len(parts) <= 4:  # An index entry, such as "Leukemia, Myeloid, Acute".
         text = " ".join(reversed(parts))
         yield text, Wording.SAME
+    if (plain := _POSSESSIVE.sub("", text)) != text:
+        yield plain, Wording.SAME
     if qualifier := _QUALIFIER.search(text):
         yield text[: qualifier.start()], Wording.SHORTENED
     before, of, after = text.partition(" of ")
