@@ -69,7 +69,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """Train on X, dense or sparse. `y` is a class for each row, or a dense or sparse 0/1 matrix of labels."""
         if hasattr(self, "models_"):  # If this fit fails, they must not be read with the new classes.
-            del self.models_
+            delattr(self, "models_")
         settings = SolverSettings(self.C, self.cost_factor, self.fit_intercept, self.tol, self.max_iterations)
         if y is None:
             raise InputError("LinearSVM requires y to be passed, but the target y is None")

@@ -41,7 +41,7 @@ Solve = Callable[[Rows, Rows], LinearModels]
 
 
 class _Svms(NamedTuple):
-    index: Index
+    weights: Index
     intercepts: NDArray[np.float32]
     frequencies: NDArray[np.int64]
 
