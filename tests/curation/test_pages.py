@@ -130,6 +130,37 @@ def test_decisions_follow_a_document_into_a_larger_batch_but_not_to_another_voca
     assert "0 accepted" in page.inner_text("#tally")
 
 
+def test_decisions_on_documents_without_ids_reach_them_and_no_others(page, run, tmp_path):
+    old, new, model, table = (tmp_path / name for name in ("old.tsv", "new.tsv", "model.gofast", "decisions.tsv"))
+    old.write_text("text\tcodes\nbile duct\tliver\nmitral valve\theart\n")
+    new.write_text("text\tcodes\nvalve and urine\tkidney\n")
+    run("train", old, "--output", model)
+    run("review", new, "--model", model, "--output", tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    assert row(page, "kidney").locator(".status").inner_text() == "missed"  # Though the model never met this code.
+    row(page, "heart").locator(".accept").click()
+    export(page, table)
+
+    def labels(*files):
+        return [
+            json.loads(line)["codes"] for line in run("convert", *files, "--annotations", table).stdout.splitlines()
+        ]
+
+    assert labels(old, new) == [["liver"], ["heart"], ["kidney", "heart"]]
+    assert labels(new) == [["kidney", "heart"]]
+    assert labels(old) == [["liver"], ["heart"]]
+
+
+@pytest.mark.parametrize(
+    ("option", "shown"),
+    [("--within", ["apoptotic process"]), ("--exclude", ["nucleus", "mitochondrion"])],
+)
+def test_a_code_that_is_left_out_is_neither_new_nor_missed(option, shown, page, papers, ontology, run, tmp_path):
+    run("review", papers, "--vocabulary", ontology, option, "GO:0006915", "--output", tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    assert page.locator(".name").all_inner_texts() == shown
+
+
 def test_a_browser_that_cannot_store_says_so(page, review, tmp_path):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
     page.goto(review)

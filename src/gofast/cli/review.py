@@ -36,8 +36,17 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
     if arguments.output:
         check_writable(arguments.output)
     scorer = options.load_scorer(arguments, console)
-    documents = inputs.load_labelled(arguments, console, scorer.vocabulary, keep_unlabelled=True)
+    # A model with no vocabulary knows only the codes that it was trained for, and any other is still a label.
+    vocabulary = scorer.vocabulary if any(scorer.names) else None
+    documents = inputs.load_labelled(arguments, console, vocabulary, keep_unlabelled=True, name_files=True)
     count = write_review(
-        arguments.output, documents, scorer, arguments.top, threads=arguments.threads, progress=console
+        arguments.output,
+        documents,
+        scorer,
+        arguments.top,
+        within=arguments.within or (),
+        exclude=arguments.exclude or (),
+        threads=arguments.threads,
+        progress=console,
     )
     console.note(f"wrote a page of {count:,} documents: open it in a browser")
