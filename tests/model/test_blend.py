@@ -92,6 +92,16 @@ def test_with_few_documents_it_keeps_up_with_its_better_part(world, size):
     assert mean_precision(few, test) > better - 0.02  # The standard error over 150 documents.
 
 
+def test_with_few_documents_a_code_that_nearly_all_have_is_assigned(documents):
+    few = [
+        msgspec.structs.replace(each, codes=(f"own {number // 2}", "Humans") if number else ("Rats",))
+        for number, each in enumerate(documents[:12])
+    ]
+    for found in Model.train(few).suggest(documents[100:120]):
+        (humans,) = (each for each in found if each.code == "Humans")
+        assert humans.assigned and humans.score > 0.5
+
+
 @pytest.mark.parametrize("texts", [("liver bile", "heart valve"), ("same words", "same words"), ("liver", "the")])
 def test_the_smallest_training_sets_give_a_model(texts):
     model = Model.train([Document(code, abstract=text, codes=(code,)) for code, text in zip("AB", texts, strict=True)])

@@ -160,9 +160,11 @@ class Sources:
             name: placed(of_ranked, values, 0) for name, values in zip(Signals.NAMES, ranked.values, strict=True)
         }
         ranker = log_odds(placed(of_ranked, np.maximum(ranked.scores, _LEAST_RANKED / 2), _LEAST_RANKED / 2))
+        # Fixed log odds, for when there is too little to learn from: what the words add, how common the code is (the
+        # intercept, from -1 to 1), and a doubt of any SVM that had few documents.
+        guess = 8 * (margin - intercept) + 2 * intercept + 0.5 - 5 / np.maximum(frequency, 1)
         signals = {
-            # Fixed log odds, for when there is too little to learn from. An SVM of few documents is barely believed.
-            "guess": np.maximum(ranker, 8 * (margin - intercept) - 1.5 - 5 / np.maximum(frequency, 1)),
+            "guess": np.maximum(ranker, guess),
             "margin": margin,
             "lift": np.arcsinh(10 * (margin + 1)),  # Rare codes' margins differ only just above -1.
             "evidence": np.arcsinh(10 * (margin - intercept)),
