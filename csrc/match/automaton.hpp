@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "match/signs.hpp"
+
 namespace gofast::match {
 
 constexpr int32_t kRoot = -1, kNoState = -2;
@@ -24,6 +26,7 @@ struct Ending {
   int32_t entry, code;
   uint16_t pauses;  // How many the term itself has, as in "E. coli". A match may cross no more.
   uint8_t deleted, last;
+  Signs signs = 0;
 };
 
 inline uint32_t successor_bit(int32_t word) { return uint32_t{1} << (word & 31); }

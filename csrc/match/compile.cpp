@@ -40,11 +40,14 @@ class Compiler {
   size_t add(text::Text term, int32_t entry, int32_t code) {
     const auto tokens = tokenizer_.split(term);
     pieces_.clear();
+    signs_.clear();
     term_.clear();
     size_t pauses = 0;
     for (size_t i = 0; i < tokens.size(); i++) {
       pauses += i > 0 && gap_between(term, tokens[i - 1].end, tokens[i].start) == Gap::kPause;
       add_word(term, tokens[i], tokens.size() == 1);
+      signs_.resize(pieces_.size());
+      signs_.back() = sign_of(term, tokens, i);
     }
     const size_t content = std::ranges::count_if(term_, &TermWord::content);
     if (content == 0) return tokens.size();
@@ -113,6 +116,9 @@ class Compiler {
   }
 
   void add_path(Ending ending, size_t first_omitted, size_t last_omitted) {
+    for (size_t i = 0, kept = 0; i < signs_.size(); i++) {
+      if (i < first_omitted || i >= last_omitted) ending.signs |= placed(signs_[i], kept++);
+    }
     paths_.push_back({path_words_.size(), pieces_.size() - (last_omitted - first_omitted), ending,
                       ending.deleted ? pieces_[first_omitted] : -1});
     path_words_.insert(path_words_.end(), pieces_.begin(), pieces_.begin() + first_omitted);
@@ -142,7 +148,8 @@ class Compiler {
       const Ending& ending = path.ending;
       if (ending.deleted && ambiguous && settings_.guard_deletions) continue;
       const bool redundant = tables.endings.size() > first && tables.endings.back().code == ending.code &&
-                             tables.endings.back().pauses >= ending.pauses;
+                             tables.endings.back().pauses >= ending.pauses &&
+                             (!tables.endings.back().signs || tables.endings.back().signs == ending.signs);
       if (!redundant) tables.endings.push_back(ending);
     }
     if (tables.endings.size() == first) return;
@@ -162,6 +169,7 @@ class Compiler {
   text::Tokenizer tokenizer_;
   text::WordTable words_;
   std::vector<int32_t> pieces_, path_words_;
+  std::vector<Sign> signs_;  // One for each piece.
   std::vector<TermWord> term_;
   std::vector<Path> paths_;
 };

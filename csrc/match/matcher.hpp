@@ -3,6 +3,8 @@
 // Boundaries. A match begins and ends with whole words of the text that are words of the term. It crosses no
 // break, and no more pauses than the term has (see spelling.hpp).
 //
+// Signs. A word with a sign does not match the same word with another (see signs.hpp).
+//
 // Costs. Words inserted between those of the term cost 1 each. Instead, one word of the term may be deleted,
 // at 2. A slip of one character costs 1, and so does a derived form, which allows no word to be inserted or
 // deleted. For each code and span the cheapest match is kept.

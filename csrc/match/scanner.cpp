@@ -31,6 +31,8 @@ bool passes_over_a_number(text::Text text, std::span<const text::Token> tokens, 
 
 std::span<const Mention> Scanner::scan(text::Text text, bool keep_overruled) {
   const auto tokens = tokenizer_.split(text);
+  text_ = text;
+  tokens_ = tokens;
   read_words(text, tokens);
   mentions_.clear();
   for (const Start start : find_starts()) match_from(start);
@@ -153,7 +155,7 @@ inline void Scanner::step(const Partial& partial, const Reading& reading) {
   if (number == kNoState || cost > settings_.max_cost) return;
   const State& state = automaton_.state(number);
   next_.push_back({number, state.successors, state.first_ending, static_cast<uint8_t>(cost), partial.inserted,
-                   static_cast<uint8_t>(partial.traits | reading.traits)});
+                   static_cast<uint8_t>(partial.traits | reading.traits), partial.skipped});
 }
 
 // Appends to next_ where all the pieces of one word lead.
@@ -207,12 +209,16 @@ void Scanner::match_from(Start start) {
         Partial& skipping = next_.emplace_back(partial);
         skipping.inserted++;
         skipping.cost++;
+        skipping.skipped |= at - first < 32 ? uint32_t{1} << (at - first) : 0;
         skipping.traits |= word.content ? +kLoose : 0;
       }
     }
     // Repeated words reach one state by many routes. Keeping one of each keeps the work in bounds.
     if (next_.size() > 8) {
-      const auto all_of_it = [](const Partial& p) { return std::tie(p.state, p.inserted, p.cost, p.traits); };
+      // Past two insertions there are too many routes to tell apart by the words that they skip.
+      const auto all_of_it = [](const Partial& p) {
+        return std::tuple(p.state, p.inserted, p.cost, p.traits, p.inserted <= 2 ? p.skipped : 0);
+      };
       std::ranges::sort(next_, {}, all_of_it);
       next_.erase(std::ranges::unique(next_, {}, all_of_it).begin(), next_.end());
     }
@@ -226,12 +232,27 @@ void Scanner::accept(const Partial& partial, uint32_t first, uint32_t end, uint3
     const uint32_t cost = partial.cost + ending->deleted * kDeletionCost;
     const bool allowed = partial.inserted ? !ending->deleted && pauses == 0 : pauses <= ending->pauses;
     const bool far_fetched = (partial.traits & kDerived) && (partial.inserted || ending->deleted);
-    if (allowed && !far_fetched && cost <= static_cast<uint32_t>(settings_.max_cost)) {
+    if (allowed && !far_fetched && cost <= static_cast<uint32_t>(settings_.max_cost) &&
+        !(ending->signs && contradicts(ending->signs, partial, first, end))) {
       const uint32_t traits = partial.traits | (ending->deleted ? +kLoose : 0);
       mentions_.push_back({ending->entry, ending->code, first, end, cost, traits});
     }
     if (ending->last) return;
   }
+}
+
+// Few terms have a sign, so a text's signs are read only where such a term is otherwise matched.
+bool Scanner::contradicts(Signs signs, const Partial& partial, uint32_t first, uint32_t end) const {
+  size_t pieces = 0;
+  for (uint32_t at = first; at < end && at - first < 32; at++) {
+    if (partial.skipped >> (at - first) & 1) continue;
+    const Lists& lists = lists_[words_[at].lists];
+    for (uint32_t i = lists.first_reading; i < lists.last_reading; i++) pieces += readings_[i].ends_piece;
+    const Signs wanted = signs & placed(Sign::kBoth, pieces - 1);  // kBoth has both bits.
+    const Signs written = wanted ? placed(sign_of(text_, tokens_, at), pieces - 1) : 0;
+    if (written && written != wanted) return true;
+  }
+  return false;
 }
 
 }  // namespace gofast::match

@@ -30,6 +30,7 @@ class Scanner {
     uint32_t successors;
     int32_t first_ending;
     uint8_t cost, inserted, traits;
+    uint32_t skipped = 0;  // A bit for each inserted word, counted from the first of the match.
   };
 
   static constexpr int32_t kSeveral = -3;
@@ -61,11 +62,14 @@ class Scanner {
   void advance(const Partial& partial, const Lists& word);
   void match_from(Start start);
   void accept(const Partial& partial, uint32_t first, uint32_t end, uint32_t pauses);
+  bool contradicts(Signs signs, const Partial& partial, uint32_t first, uint32_t end) const;
 
   const Lexicon& lexicon_;
   const Automaton& automaton_;
   const Settings settings_;
   text::Tokenizer tokenizer_;
+  text::Text text_;  // The one being scanned.
+  std::span<const text::Token> tokens_;
   Memo<Spelling> memo_;
   std::vector<Lists> lists_{{}};  // The first is empty, for the words that no term has.
   std::vector<Reading> readings_;

@@ -19,12 +19,12 @@ LONG = ["bumpgudb", "bumpgudbk", "bumpgidbk", "dumpgudbk", "kubdumpgudb", "kubdu
 
 
 def split(text):
-    """Each word with its span, and what comes before it: a break, a pause or neither."""
+    """Each word with its span, what comes before it (a break, a pause or neither), and its sign."""
     words, previous = [], 0
     for found in re.finditer(r"[^\W_]+", text):
         gap = text[previous : found.start()]
         kind = "break" if gap.count("\n") > 1 else "pause" if re.search(r"[,.].*\s", gap, re.DOTALL) else ""
-        words.append((found[0].lower(), found.start(), found.end(), kind))
+        words.append((found[0].lower(), found.start(), found.end(), kind, re.match("[+−]?", text[found.end() :])[0]))
         previous = found.end()
     return words
 
@@ -58,16 +58,19 @@ def oracle(entries, settings, text):
         (entries.terms[column].code, split(text)) for column, text in zip(entries.columns, entries.texts, strict=True)
     ]
     known = {key for _, words in terms for key in keys(words)}
-    terms = [(code, keys(words), sum(word[3] == "pause" for word in words[1:])) for code, words in terms]
+    terms = [
+        (code, keys(words), sum(word[3] == "pause" for word in words[1:]), [word[4] for word in words])
+        for code, words in terms
+    ]
     terms = [term for term in terms if not set(term[1]) <= FUNCTION_WORDS]
-    uses = Counter(word for _, words, _ in terms for word in words)
-    forms = [(code, words, pauses, False) for code, words, pauses in terms]
-    for code, words, pauses in terms if settings.deletions else ():
+    uses = Counter(word for _, words, *_ in terms for word in words)
+    forms = [(code, words, pauses, False, signs) for code, words, pauses, signs in terms]
+    for code, words, pauses, signs in terms if settings.deletions else ():
         for i, word in enumerate(words if sum(word not in FUNCTION_WORDS for word in words) >= 3 else ()):
             rest = words[:i] + words[i + 1 :]
             harmless = 0 < i < len(words) - 1 and not word.isdigit() and uses[word] >= min(uses[each] for each in rest)
             if harmless or not settings.guard_deletions:
-                forms.append((code, rest, pauses, True))
+                forms.append((code, rest, pauses, True, signs[:i] + signs[i + 1 :]))
     if settings.guard_deletions:
         forms = [
             form for form in forms if not form[3] or {other[0] for other in forms if other[1] == form[1]} == {form[0]}
@@ -80,7 +83,7 @@ def oracle(entries, settings, text):
 
     words, found = split(text), {}
     written = keys(words)
-    for code, wanted, pauses, deleted in forms:
+    for code, wanted, pauses, deleted, signs in forms:
         for inserted in range(1 if deleted or len(wanted) == 1 else settings.insertions + 1):
             size = len(wanted) + inserted
             for first in range(len(words) - size + 1):
@@ -93,6 +96,9 @@ def oracle(entries, settings, text):
                     continue
                 for skipped in combinations(range(first + 1, first + size - 1), inserted):
                     kept = [written[i] for i in range(first, first + size) if i not in skipped]
+                    marks = [words[i][4] for i in range(first, first + size) if i not in skipped]
+                    if any({*pair} == {"+", "−"} for pair in zip(marks, signs, strict=True)):
+                        continue
                     cost = inserted + 2 * deleted + sum(map(word_cost, kept, wanted))
                     loose = deleted or any(written[i] not in FUNCTION_WORDS for i in skipped)
                     if cost <= settings.max_cost:
@@ -136,11 +142,13 @@ def generate(rng):
 
     def phrase():
         words = rng.choices(pool, k=rng.choice([1, 2, 2, 3, 3, 4, 6]))
-        return "".join(word + rng.choice([" "] * 8 + ["-", ", "]) for word in words).strip(" ,-")
+        return "".join(word + rng.choice([" "] * 8 + ["-", ", ", "+ ", "− "]) for word in words).strip(" ,-")
 
     def disturb(word):
+        if word[-1] in "+−":
+            return disturb(word[:-1]) + rng.choice(["+", "−", ""])
         at = rng.randrange(len(word))
-        if len(word) < 8 or rng.random() < 0.6:
+        if len(word) < 8 or "7" in word or rng.random() < 0.6:
             return rng.choice([word] * 6 + ["", f"{word} {rng.choice(pool)}", f"{word} the zzz", word.upper()])
         letter = rng.choice("iubk")
         swapped = word[:at] + word[at : at + 2][::-1] + word[at + 2 :]

@@ -44,6 +44,16 @@ def found(names, text, settings="default"):
         ("NF-κB", "NFkappaB", 0),
         ("TGF-beta 1", "TGFβ1", 0),
         ("IL-2", "IL2", 0),
+        ("CD4+ T cell", "CD4(+) T cells", 0),
+        ("CD4+ T cell", "CD4 T cells", 0),
+        ("CD4+ T cell", "CD4-positive T cells", 1),
+        ("CD4+ T cell", "CD4+ CD8- T cells", 1),
+        ("CD4- T cell", "CD4− T cells", 0),
+        ("Na+-K+ ATPase", "Na-K-ATPase", 0),
+        ("Na(+)-Cl(-) symporter", "Na+/Cl- symporter", 0),
+        ("Ca(2+) pump", "Ca2+-pump", 0),
+        ("Diabetes Mellitus, Type 2", "type II diabetes mellitus", 0),
+        ("collagen type I", "collagen type 1", 0),
         ("IL-4", "IL-2 and 4", 2),
         ("caspase 7", "caspase-3/7", 1),
         ("Crohn's disease", "Crohn disease", 0),
@@ -103,6 +113,17 @@ def test_a_variant_is_found_at_its_cost(term, text, cost):
         ("IL-1", "IL-6 at 1 h"),
         ("cytokine", "cytokina"),
         ("CD", "CD4"),
+        *[("CD4+ T cell", f"CD4{sign} T cells") for sign in ("-", "−", "–", "⁻", "(-)", "(−)", "-negative", "- CD8+")],
+        *[("CD4- T cell", f"CD4{sign} T cells") for sign in ("+", "⁺", "(+)", " positive")],
+        ("CD4-positive T cell", "CD4- T cells"),
+        ("CD4+CD25+ T cell", "CD4-CD25+ T cells"),
+        ("CD4+CD25+ T cell", "CD4+CD25- T cells"),
+        ("Rh+", "Rh-"),
+        ("p53-/- mouse", "p53+/- mice"),
+        ("p53+/+ mouse", "p53+/- mice"),
+        ("(+)-menthol", "(-)-menthol"),
+        ("(+)-menthol", "of (+/-)-menthol"),
+        ("type 2 diabetes", "type I diabetes"),
         ("cell cycle", "cell of all the cycle"),
         ("cell cycle", "cycle"),
         ("cell cycle", "in the cell. Cycle"),
@@ -123,6 +144,13 @@ def test_another_meaning_is_not_found(term, text):
 def test_a_word_of_the_vocabulary_is_no_slip_for_another():
     assert found(["Marasmius"], "marasmus") == [("Marasmius", "marasmus", 1)]
     assert found(["Marasmius", "infantile marasmus"], "marasmus") == []
+
+
+def test_each_sign_finds_its_own_term():
+    names = ["CD4+ T cell", "CD4- T cell"]
+    assert [code for code, *_ in found(names, "CD4- T cells, CD4+ T cells")] == names[::-1]
+    both = Matcher(Vocabulary([Term("1", names[0], (Synonym(names[1]),))]))
+    assert [match.synonym for match in both.find("CD4- T cells, CD4+ T cells")] == names[::-1]
 
 
 def test_the_papers_settings():

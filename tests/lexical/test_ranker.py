@@ -216,3 +216,18 @@ def test_check_tags_are_suggested_from_their_cues():
     mesh = Vocabulary([Term("D006801", "Humans"), Term("D000818", "Animals"), Term("D001249", "Asthma")])
     found = Ranker(mesh).suggest(["Asthma in patients"], explain=True)[0]
     assert {each.name: each.details["matched"] for each in found} == {"Asthma": "Asthma", "Humans": "patients"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Asthma in patients", {"Female", "Male"}),
+        ("The patients were women", {"Female"}),
+        ("Pregnant patients", {"Female"}),
+        ("Male patients", {"Male"}),
+        ("The patients were men and women", {"Female", "Male"}),
+    ],
+)
+def test_patients_are_of_both_sexes_unless_only_one_is_named(text, expected):
+    ranker = Ranker(Vocabulary([Term("D005260", "Female"), Term("D008297", "Male")]))
+    assert {each.name for each in ranker.suggest(["Men", text, "Women"])[1]} == expected

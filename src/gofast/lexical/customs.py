@@ -113,3 +113,6 @@ _CUES = {
     "GO:0042593": "glucose tolerance, blood glucose",
 }
 CUES = {code: words.split(", ") for code, words in _CUES.items()}
+
+SEXES = ("D005260", "D008297")  # Female and Male.
+EITHER_SEX = "patients"  # A cue for both, unless the text points to only one.

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
+from gofast.lexical.customs import EITHER_SEX, SEXES
 from gofast.lexical.matcher import Matcher
 from gofast.lexical.mentions import Mentions, Trait
 from gofast.lexical.space import VectorSpace, products, row_numbers
@@ -62,7 +63,7 @@ class Proposer:
     def candidates(self, documents: Sequence[Document], depth: int, threads: int | None) -> Candidates:
         """Every code that is mentioned, and those of the `depth` most similar vectors."""
         width, space = len(self.matcher.codes), self.space
-        mentions = self.matcher.mentions(documents, threads)
+        mentions = self._without_unnamed_sex(self.matcher.mentions(documents, threads))
         queries = space.vectorizer.rows([f"{each.title}\n{each.text}" for each in documents], threads=threads)
         best = self.index.top_k(queries, depth, threads=threads)
         best_rows, nearest = row_numbers(best), self.indexed[best.columns]
@@ -104,6 +105,23 @@ class Proposer:
         signal["covered"][:] = signal["coverage"] > 0.999
         signal["unmatched_title_coverage"][:] = signal["title_coverage"] * (1 - signal["matched"])
         return Candidates(rows, columns.astype(np.int32), entries, values)
+
+    def _without_unnamed_sex(self, mentions: Mentions) -> Mentions:
+        """A cue for either sex does not count for one of them in a text that points only to the other."""
+        if len(self._sexes) < len(SEXES):
+            return mentions
+        places = np.flatnonzero(np.isin(mentions.columns, self._sexes))
+        entries, owners = np.unique(mentions.entries[places], return_inverse=True)
+        weak = np.array([self.matcher.synonyms[entry] == EITHER_SEX for entry in entries.tolist()], bool)[owners]
+        keys = mentions.rows[places] * 2 + (mentions.columns[places] == self._sexes[1])
+        named = keys[~weak]
+        kept = np.ones(len(mentions.rows), bool)
+        kept[places] = np.isin(keys, named) | ~np.isin(keys ^ 1, named)
+        return mentions.take(kept)
+
+    @cached_property
+    def _sexes(self) -> list[int]:
+        return [column for column, code in enumerate(self.matcher.codes) if code in SEXES]
 
     def _credit_parents(
         self, signal: dict[str, NDArray[np.float32]], keys: NDArray[np.int64], children: NDArray[np.int64]

@@ -1,0 +1,25 @@
+// The signs that tell CD4+ from CD4-, p53+/- from p53-/-, and (+)-menthol from (-)-menthol.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "text/tokenizer.hpp"
+
+namespace gofast::match {
+
+enum class Sign : uint8_t { kNone, kPlus, kMinus, kBoth };
+
+// The signs of a phrase's first pieces, in two bits each. A word's sign is that of its last piece.
+using Signs = uint32_t;
+constexpr size_t kSignedPieces = 16;
+
+inline Signs placed(Sign sign, size_t piece) {
+  return piece < kSignedPieces ? static_cast<Signs>(sign) << 2 * piece : 0;
+}
+
+// A sign follows its word, bare, in brackets or as "positive" or "negative"; or it goes before, in brackets.
+// A hyphen that joins two words is none, but for that between signed markers, as in CD4-CD8+.
+Sign sign_of(text::Text text, std::span<const text::Token> tokens, size_t word);
+
+}  // namespace gofast::match
