@@ -35,6 +35,7 @@ from gofast.svm.thresholds import MIN_POSITIVES, Average, choose_thresholds
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
 LOWEST_THRESHOLD = 0.02
 _MOST_IN_FOLD = 4000
+_CHEAP_DOCUMENTS = 10_000  # Folds are added while, all together, they train on about this many.
 _UNTITLED = 7  # One document in so many loses its title and journal, as texts that are pasted or posted do.
 
 Solve = Callable[[Rows, Rows], LinearModels]
@@ -116,7 +117,8 @@ def _lexicon(prepared: Prepared) -> tuple[list[str], Lexicon]:
 
 def _folds(size: int) -> Iterator[NDArray[np.bool_]]:
     """A small sample has more folds, so that the sources without one are still like those with all."""
-    count = min(size, 10 if size < 500 else max(4, math.ceil(size / _MOST_IN_FOLD)))
+    affordable = min(10, _CHEAP_DOCUMENTS // max(size, 1))
+    count = min(size, max(4, affordable, math.ceil(size / _MOST_IN_FOLD)))
     if size > 1:
         for fold in range(min(count, math.ceil(HELD_OUT * count / size))):
             yield np.arange(size) % count == fold
