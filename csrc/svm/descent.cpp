@@ -84,6 +84,8 @@ float Descent::measure(size_t first) {
 }
 
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
+  // The other lanes have pushed these weights out of the cache, and in order they come back much faster.
+  for (size_t j = 0; j < std::min<size_t>(w_.size(), 32768); j += 16) __builtin_prefetch(&w_[j], 1, 2);
   wake(kNever);
   if (visits_) lead_with_newcomers(tolerance);
   for (float far = tolerance; converge(tolerance, strictly, allowance); far *= 2) {

@@ -10,10 +10,11 @@ namespace {
 
 // These decide only how fast the optimum is reached. A scan brings in so many rows, and so many more for each
 // positive:
-constexpr float kFirstRows = 200;
+constexpr float kFirstRows = 170;
 constexpr float kFirstRowsEach = 6;
-constexpr float kLaterRows = 75;
+constexpr float kLaterRows = 50;
 constexpr float kLaterRowsEach = 4;
+constexpr float kRowsShare = 0.002;  // And this share of all rows, since a larger matrix makes a scan dearer.
 // Or, to prove the goal, so many more for each member:
 constexpr float kStrictRows = 1000;
 constexpr float kStrictRowsEach = 4;
@@ -74,7 +75,7 @@ bool Fit::begin(const Task& task, Solution& solution) {
     return finish(descent_.weights(), positives_ ? 1 : -1, true);
   }
   descent_.point_at_members();
-  lane_.ask(descent_.weights(), -INFINITY, kFirstRows + kFirstRowsEach * positives_);
+  lane_.ask(descent_.weights(), -INFINITY, kFirstRows + kFirstRowsEach * positives_ + kRowsShare * rows);
   return false;
 }
 
@@ -125,7 +126,7 @@ bool Fit::descend() {
   // Nearly every row can be a slight violator, as when the positives share no word with any. A few will do
   // then.
   if (strictly) return ask(kStrictRows + kStrictRowsEach * descent_.members().size());
-  return ask(kLaterRows + kLaterRowsEach * positives_);
+  return ask(kLaterRows + kLaterRowsEach * positives_ + kRowsShare * problem_.rows());
 }
 
 bool Fit::ask(size_t most) {

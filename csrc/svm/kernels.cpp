@@ -64,7 +64,7 @@ int sweep(const PackedRows& packed, Member* members, int32_t* order, int count, 
   for (int k = 0; k < count; k++) {
     const int32_t index = order[k];
     Member& member = members[index];
-    Entries<Index>(rows, members[order[k + 3 < count ? k + 3 : k]]).prefetch();
+    Entries<Index>(rows, members[order[k + 4 < count ? k + 4 : k]]).prefetch();
     const Entries<Index> x(rows, member);
     const Floats8 y = splat(member.y), alpha = splat(member.alpha), cap = splat(member.cap);
     const Floats8 step = splat(given.relaxation * member.step);
@@ -181,6 +181,8 @@ void score_rows(const PackedRows& rows, int32_t begin, int32_t end, const int16_
     Vector sums[kParts] = {};
     const size_t last = size_t{rows.starts[row + 1]} * kBlock;
     for (size_t k = size_t{rows.starts[row]} * kBlock; k < last; k += kBlock) {
+      for (int z = 0; z < kBlock; z++)
+        __builtin_prefetch(block + size_t{features[k + kLookAhead + z]} * kWidth);
       for (int part = 0; part < kParts; part++) {
         const auto term = [&](int z) {
           const int16_t* weights = block + size_t{features[k + z]} * kWidth + part * kStep;

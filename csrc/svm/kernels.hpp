@@ -10,6 +10,8 @@ inline constexpr int kBlock = 8;       // Rows are padded to whole blocks of ent
 inline constexpr int kWidthStep = 32;  // Weight vectors are padded to a multiple of this.
 inline constexpr int kLanes = 32;      // Tasks that share a scan.
 inline constexpr int kFewLanes = 8;    // The same, when no more tasks than this are left.
+inline constexpr int kLookAhead =
+    320;                               // A scan prefetches this many entries on, so the features have spares.
 inline constexpr int kScanRows = 256;  // Rows scanned in one call, so that their scores stay in cache.
 
 // What the scan needs of a row besides its entries: see scanner.hpp.

@@ -133,7 +133,7 @@ std::vector<int32_t> Problem::order_features(const Census& census) {
 template <class Index>
 void Problem::pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index>& features) {
   const size_t entries = size_t{starts_.back()} * kBlock;
-  features.resize(entries);
+  features.resize(entries + kLookAhead);
   values_.resize(entries);
   coarse_values_.resize(entries);
   const double scale = scale_;
