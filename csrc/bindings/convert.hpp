@@ -33,9 +33,9 @@ struct Memory {
 };
 
 // An array that takes over the vector's memory.
-template <class T>
-Array<T> to_array(std::vector<T>&& values) {
-  const auto kept = std::make_shared<std::vector<T>>(std::move(values));
+template <class T, class Allocator>
+Array<T> to_array(std::vector<T, Allocator>&& values) {
+  const auto kept = std::make_shared<std::vector<T, Allocator>>(std::move(values));
   return Array<T>(kept->size(), kept->data(), py::cast(Memory{kept, kept->data(), kept->size() * sizeof(T)}));
 }
 

@@ -8,25 +8,37 @@ std::span<const int32_t> columns_of(const SparseView& rows, int32_t row) {
   return rows.columns.subspan(rows.starts[row], rows.starts[row + 1] - rows.starts[row]);
 }
 
-// One row for each solution, from two of its vectors, which are released.
-template <class Value>
-py::tuple gather(std::vector<svm::Solution>& solutions, std::vector<int32_t> svm::Solution::* columns_field,
-                 std::vector<Value> svm::Solution::* values_field) {
-  std::vector<int64_t> starts{0};
-  for (const auto& solution : solutions) starts.push_back(starts.back() + (solution.*columns_field).size());
-  Array<int32_t> columns(starts.back());
-  Array<float> values(starts.back());
-  int32_t* column = columns.mutable_data();
-  float* value = values.mutable_data();
-  {
-    py::gil_scoped_release released;
-    for (auto& solution : solutions) {
-      column = std::ranges::copy(std::exchange(solution.*columns_field, {}), column).out;
-      value = std::ranges::copy(std::exchange(solution.*values_field, {}), value).out;
+// A matrix that is given a row at a time. The weights can be most of a process's memory, and touching fresh
+// memory is slow, so they are written where they will stay.
+class RowWriter {
+ public:
+  explicit RowWriter(size_t rows) : rows_(rows) {}
+
+  template <class Value>
+  void add(const std::vector<int32_t>& columns, const std::vector<Value>& values) {
+    const size_t size = columns_.size() + columns.size();
+    if (size >
+        columns_.capacity()) {  // Room for the rest at this rate, within reason. Unused room costs nothing.
+      const size_t room = size * std::min(1.5 * rows_ / starts_.size(), 32.0);
+      columns_.reserve(room);
+      values_.reserve(room);
     }
+    columns_.insert(columns_.end(), columns.begin(), columns.end());
+    values_.insert(values_.end(), values.begin(), values.end());
+    starts_.push_back(size);
   }
-  return py::make_tuple(to_array(std::move(starts)), columns, values);
-}
+
+  py::tuple arrays() && {
+    return py::make_tuple(to_array(std::move(starts_)), to_array(std::move(columns_)),
+                          to_array(std::move(values_)));
+  }
+
+ private:
+  size_t rows_;
+  std::vector<int64_t> starts_{0};
+  svm::Aligned<int32_t> columns_;
+  svm::Aligned<float> values_;
+};
 
 py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
                 const std::optional<RowArrays>& omitted, const svm::Settings& settings, int threads,
@@ -37,20 +49,20 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
     tasks[task].positives = columns_of(labels, task);
     if (omitted) tasks[task].omitted = columns_of(as_view(*omitted), task);
   }
-  std::vector<svm::Solution> solutions;
-  {
-    py::gil_scoped_release released;
-    solutions = svm::solve(problem, tasks, settings, interruptible(threads, progress));
-  }
+  RowWriter weights(tasks.size()), held_out(tasks.size()), alphas(tasks.size());
   std::vector<double> intercepts;
   std::vector<uint8_t> converged;
-  for (const auto& solution : solutions) {
-    intercepts.push_back(solution.intercept);
-    converged.push_back(solution.converged);
+  {
+    py::gil_scoped_release released;
+    svm::solve(problem, tasks, settings, interruptible(threads, progress), [&](svm::Solution&& solution) {
+      weights.add(solution.features, solution.weights);
+      held_out.add(solution.held_out_rows, solution.held_out_scores);
+      alphas.add(solution.support, solution.alphas);
+      intercepts.push_back(solution.intercept);
+      converged.push_back(solution.converged);
+    });
   }
-  return py::make_tuple(gather(solutions, &svm::Solution::features, &svm::Solution::weights),
-                        gather(solutions, &svm::Solution::held_out_rows, &svm::Solution::held_out_scores),
-                        gather(solutions, &svm::Solution::support, &svm::Solution::alphas),
+  return py::make_tuple(std::move(weights).arrays(), std::move(held_out).arrays(), std::move(alphas).arrays(),
                         to_array(std::move(intercepts)), to_array(std::move(converged)));
 }
 

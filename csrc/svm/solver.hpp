@@ -20,6 +20,7 @@
 // on the other tasks.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -57,6 +58,11 @@ struct Solution {
   double C = 0;
   bool converged = true;
 };
+
+// Hands over the solutions in the order of the tasks, one at a time, from any of the threads. Putting the
+// longest tasks first lets the threads end together.
+void solve(const Problem& problem, std::span<const Task> tasks, const Settings& settings, const Run& run,
+           const std::function<void(Solution&&)>& deliver);
 
 std::vector<Solution> solve(const Problem& problem, std::span<const Task> tasks, const Settings& settings,
                             const Run& run);
