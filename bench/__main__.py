@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from bench.chart import chart
+from bench.chart import HEADLINES, chart
 from bench.data import ROOT
 from bench.errors import BenchError
 from bench.report import page, table_text
@@ -51,6 +51,7 @@ def main() -> int:
         (ROOT / "docs").mkdir(exist_ok=True)
         (ROOT / "docs/benchmarks.md").write_text(page(results, basis), encoding="utf-8")
         (ROOT / "docs/benchmarks.svg").write_text(chart(results, basis), encoding="utf-8")
+        (ROOT / "docs/headlines.svg").write_text(chart(results, basis, HEADLINES), encoding="utf-8")
     return status
 
 

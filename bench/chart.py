@@ -1,6 +1,7 @@
 """The chart: for each comparison, how many times as fast as its fastest peer gofast is."""
 
 import math
+from collections.abc import Container
 from html import escape
 
 from bench.report import significant
@@ -8,6 +9,16 @@ from bench.results import Result
 from bench.table import Basis
 
 WIDTH, LEFT, RIGHT, TOP, STEP = 860, 290, 640, 62, 22
+# The README's chart has only the main steps of the main job.
+HEADLINES = (
+    "Solving all 4,459 codes",
+    "Matrix to model",
+    "Top 10 for a batch",
+    "Training the blend",
+    "Suggesting with the blend",
+    "PubMed XML to documents",
+    "Text to weights",
+)
 WIN, LOSS, GREY = "#1f6feb", "#cf222e", "#59636e"
 
 
@@ -15,12 +26,13 @@ def _text(x: float, y: float, words: str, anchor: str = "start", style: str = ""
     return f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}" {style}>{escape(words)}</text>'
 
 
-def chart(results: list[Result], basis: Basis) -> str:
+def chart(results: list[Result], basis: Basis, titles: Container[str] | None = None) -> str:
     """An SVG image. Its scale is logarithmic and its bars start at a tie, so a loss points left."""
     bars = []
     for table in (table for result in results for table in result.tables if table.chart):
         if peers := [(ratio, row.name) for row in table.rows if row.is_peer and (ratio := table.ratio(row, basis))]:
             bars.append((table.title, *min(peers)))
+    bars = [bar for bar in bars if titles is None or bar[0] in titles]
     ratios = [1, 2, *(ratio for _, ratio, _ in bars)]
     low, high, bottom = min(ratios), max(ratios), TOP + STEP * len(bars)
 
