@@ -9,7 +9,9 @@ from gofast import web
 from gofast.cli import main
 
 OBO = b"format-version: 1.2\ndata-version: releases/2025-07-22\n[Term]\nid: GO:0008150\nnamespace: biological_process\n"
-GAF = gzip.compress(b"DB\t1\ta\tenables\tGO:0005515\tPMID:1\tIPI\t\tF\t\t\tprotein\ttaxon:9606\t20250101\tDB\t\t\n", mtime=0)
+GAF = gzip.compress(
+    b"DB\t1\ta\tenables\tGO:0005515\tPMID:1\tIPI\t\tF\t\t\tprotein\ttaxon:9606\t20250101\tDB\t\t\n", mtime=0
+)
 MESH = gzip.compress(
     b"<DescriptorRecordSet><DescriptorRecord><DescriptorUI>D000001</DescriptorUI>"
     b"<TreeNumberList><TreeNumber>A01</TreeNumber></TreeNumberList></DescriptorRecord></DescriptorRecordSet>"
