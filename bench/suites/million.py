@@ -2,7 +2,7 @@
 
 The whole of `gofast train --method svm`, from a JSON Lines file to a saved model, on one thread. Every code with a
 positive is trained. Precision is on 2,000 further synthetic citations. It says nothing of real data, since citations
-made from one original are more alike than real ones.
+made from one original are more alike than real ones. These are CPU times, taken while the other core did other work.
 """
 
 from bench import WORK, Table, data, gofast_command, measure_command
