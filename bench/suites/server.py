@@ -28,14 +28,16 @@ def through_annif(clock, folder, projects):
 
 
 def relayed(model):
-    from gofast import Model
+    from gofast import Document, Model
 
     with running(serving(model), {}) as (_, port):
         endpoint = f"http://127.0.0.1:{port}/v1/projects/gofast/suggest"
         projects = model.with_name("relay.cfg")
         projects.write_text(f"[relay]\nlanguage=en\nvocab=mesh\nbackend=http\nlimit=10\nendpoint={endpoint}\n")
         answer = measure(through_annif, annif_projects.trained(), projects, environment=ANNIF).figures
-    ours = Model.load(model).suggest(map(data.text, data.citations("test")[:RELAYED]), 10)
+    # Annif sends no journal, and the server takes the first line as the title.
+    sent = [Document("", each["title"], each["abstract"]) for each in data.citations("test")[:RELAYED]]
+    ours = Model.load(model).suggest(sent, 10)
     same = sum(set(uris) == {MESH + each.code for each in own} for uris, own in zip(answer["uris"], ours, strict=True))
     table = Table("Behind Annif", "An Annif project whose `http` back end is `gofast serve`.")
     figures = {
