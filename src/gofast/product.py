@@ -90,7 +90,7 @@ class Index(NamedTuple):
         by_target = self.tiles.transpose(0, 2, 1)
         tile, lane, slot = np.nonzero(by_target)
         listed = transpose(self.lists)
-        rows = np.concatenate([tile * native.TILE + lane, np.repeat(np.arange(listed.height), np.diff(listed.starts))])
+        rows = np.concatenate([tile * native.TILE + lane, listed.entry_rows])
         columns = np.concatenate([features[slot], listed.columns])
         order = np.argsort(rows * self.n_features + columns)
         values = np.concatenate([by_target[tile, lane, slot], listed.values])[order]
