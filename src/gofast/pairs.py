@@ -1,12 +1,12 @@
 """Sets of (document, code) pairs, each held as one integer so that numpy can sort and search them."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.product import spread
+from gofast.product import take
+from gofast.sparse import MAX_SIDE, Rows
 
 Pairs = NDArray[np.int64]
 
@@ -37,11 +37,9 @@ def places(pairs: Pairs, sorted_pairs: Pairs) -> tuple[NDArray[np.intp], NDArray
     return found, where[found]
 
 
-def expand(pairs: Pairs, relatives: Callable[[int], Sequence[int]]) -> tuple[NDArray[np.int64], Pairs]:
+def expand(pairs: Pairs, relatives: Callable[[int], Sequence[int]]) -> tuple[NDArray[np.int32], Pairs]:
     """Put its relatives in the place of each pair's code. Return the pair that each new one came from, and them."""
     rows, columns = unpack(pairs)
     used, places = np.unique(columns, return_inverse=True)
-    lists = [relatives(column) for column in used.tolist()]
-    starts, entries = spread(np.cumsum([0, *map(len, lists)]), places)
-    sources = np.repeat(np.arange(len(pairs)), np.diff(starts))
-    return sources, pack(rows[sources], np.fromiter(chain.from_iterable(lists), np.int64)[entries])
+    found = take(Rows.of_lists([relatives(column) for column in used.tolist()], MAX_SIDE), places)
+    return found.entry_rows, pack(rows[found.entry_rows], found.columns)

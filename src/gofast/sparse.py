@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -62,6 +64,13 @@ class Rows(NamedTuple):
             np.ascontiguousarray(rows.data),
             rows.shape[1],
         )
+
+    @classmethod
+    def of_lists(cls, lists: Sequence[Collection[int]], width: int) -> Rows:
+        """Ones, in each row's columns."""
+        starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+        columns = np.fromiter(chain.from_iterable(lists), np.int32, starts[-1])
+        return cls(starts, columns, np.ones(len(columns), np.float32), width)
 
     @property
     def height(self) -> int:

@@ -65,6 +65,4 @@ def parents_of(entries: Entries) -> Rows:
     """Codes by their parents."""
     numbers = {term.code: column for column, term in enumerate(entries.terms)}
     parents = [sorted({numbers[code] for code in term.parents if code in numbers}) for term in entries.terms]
-    columns = np.array([column for each in parents for column in each], np.int32)
-    starts = np.cumsum([0, *map(len, parents)], dtype=np.int64)
-    return Rows(starts, columns, np.ones(len(columns), np.float32), len(parents))
+    return Rows.of_lists(parents, len(parents))
