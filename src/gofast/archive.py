@@ -57,9 +57,18 @@ def prefixed(prefix: str, parts: Mapping[str, Part]) -> dict[str, Part]:
 
 
 def write_archive(
-    path: str | os.PathLike[str], kind: str, version: int, record: object, parts: Mapping[str, Part]
+    path: str | os.PathLike[str],
+    kind: str,
+    version: int,
+    record: object,
+    parts: Mapping[str, Part],
+    *,
+    durable: bool = True,
 ) -> None:
-    """Write the parts and a JSON record of how they were made. The file appears whole or not at all."""
+    """Write the parts and a JSON record of how they were made. The file appears whole or not at all.
+
+    Unless it is `durable`, a power cut may leave it damaged, which its checksums then show.
+    """
     arrays: dict[str, NDArray[Any]] = {}
     for name, part in parts.items():
         if isinstance(part, Rows):
@@ -71,7 +80,7 @@ def write_archive(
         entries[name] = _Entry(array.dtype.str, array.shape, size, zlib.crc32(array.data))
         size += _padded(array.nbytes)
     header = msgspec.json.encode(_Header(kind, version, size, entries, msgspec.Raw(msgspec.json.encode(record))))
-    with replacing(path) as file:
+    with replacing(path, durable=durable) as file:
         opening = memoryview(_PREFIX.pack(MAGIC, len(header), zlib.crc32(header)) + header)
         for piece in (opening, *(array.data for array in arrays.values())):
             written = file.write(piece)

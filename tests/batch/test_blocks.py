@@ -11,10 +11,12 @@ from scipy import sparse
 
 from gofast.batch import clear_checkpoints, solve_codes
 from gofast.batch.blocks import Job
+from gofast.features.selection import WordRanking
 from gofast.product import take
 from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import SolverSettings
+from gofast.svm.selected import Selection, solve_selected
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
 
@@ -78,7 +80,7 @@ def test_overlapping_blocks_of_two_runs_are_not_joined_twice(case, tmp_path):
     case.check(solve(case, checkpoints=tmp_path / "a"))
 
 
-@pytest.mark.parametrize("change", ["value", "label", "setting", "held_out"])
+@pytest.mark.parametrize("change", ["value", "label", "setting", "held_out", "selection"])
 def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
     solve(case, checkpoints=tmp_path)
     X, positives, settings, heard = case.X, case.positives, case.settings, Listener()
@@ -89,9 +91,37 @@ def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
     elif change == "setting":
         settings = msgspec.structs.replace(settings, tol=2e-3)
     wanted = np.arange(400) < 9 if change == "held_out" else None
-    solve_codes(X, positives, settings, checkpoints=tmp_path, progress=heard, tuning_documents=wanted)
+    selection = Selection("z", 9) if change == "selection" else None
+    solve_codes(
+        X, positives, settings, selection=selection, tuning_documents=wanted, checkpoints=tmp_path, progress=heard
+    )
     assert heard.total == 90
     assert heard.notes[0].startswith("starting afresh")
+
+
+@pytest.mark.parametrize(("part", "other"), [("_core_digest", "0123"), ("instruction_set", "sve")])
+def test_blocks_from_another_solver_or_instruction_set_are_not_reused(case, tmp_path, monkeypatch, part, other):
+    with monkeypatch.context() as patch:
+        patch.setattr(f"gofast.builds.{part}", lambda: other)
+        solve(case, checkpoints=tmp_path)
+    heard = Listener()
+    case.check(solve(case, checkpoints=tmp_path, progress=heard))
+    [note] = heard.notes
+    assert heard.total == 90
+    assert note.startswith("starting afresh") and other in note
+
+
+@pytest.mark.parametrize("statistic", ["chi2", "z"])
+def test_codes_with_words_of_their_own_resume_to_the_arrays_of_one_call(case, tmp_path, statistic):
+    ranking = WordRanking(case.X)
+    words = [ranking.best(statistic, take(case.positives, [code]).columns, 20) for code in range(90)]
+    expected, _ = solve_selected(case.X, case.positives, words, case.settings)
+    solve(case, selection=Selection(statistic, 20), checkpoints=tmp_path, threads=1)
+    min(tmp_path.iterdir()).unlink()
+    heard = Listener()
+    found = solve(case, selection=Selection(statistic, 20), checkpoints=tmp_path, threads=2, progress=heard).models
+    assert 0 < heard.total <= 8
+    np.testing.assert_equal([*found.rows, found.intercepts], [*expected.rows, expected.intercepts])
 
 
 def test_clearing_spares_other_files(case, tmp_path):

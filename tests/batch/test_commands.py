@@ -1,6 +1,7 @@
 """Resuming, shards and merging, through the commands. Every way gives the model of an unbroken run."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -75,6 +76,18 @@ def test_the_same_command_goes_on_after_a_kill(gofast, whole, tmp_path, rename, 
     assert not (tmp_path / "model.blocks").exists()
 
 
+@pytest.mark.parametrize("options", ["--method blend", "--method svm --select chi2 --words 5"])
+def test_a_kill_among_the_folds_keeps_the_finished_ones(gofast, tmp_path, options):
+    gofast(f"train docs.jsonl -o whole {options}")
+    line = f"train docs.jsonl -o model --threads 1 {options}"
+    assert subprocess.run([sys.executable, "-c", KILLED, "13", *line.split()]).returncode == -9
+    said = gofast(line)
+    assert re.findall(r"resuming: (\d+) of 40", said) == ["40", "40", "16"]
+    assert "afresh" not in said
+    assert contents("model") == contents("whole")
+    assert not (tmp_path / "model.blocks").exists()
+
+
 @pytest.mark.parametrize("options", ["--method blend", "--select df --threshold-folds 2", "--select chi2 --words 5"])
 def test_merged_shards_are_the_unbroken_model(gofast, options):
     gofast(f"train docs.jsonl -o whole {options}")
@@ -125,6 +138,13 @@ def test_shards_of_a_copy_of_the_same_data_still_merge(gofast, whole):
     assert contents("model") == whole
 
 
+def test_merge_says_when_shards_come_from_different_processors(gofast, monkeypatch):
+    gofast("train docs.jsonl -o model --shard 1/2")
+    monkeypatch.setattr("gofast.builds.instruction_set", lambda: "sve")
+    gofast("train docs.jsonl -o model --shard 2/2")
+    assert re.search("solved by .* with sve.* not to the bit", gofast("merge model -o model"))
+
+
 def test_merge_refuses_what_would_lose_or_garble_work(gofast, whole, tmp_path):
     gofast("train docs.jsonl -o model --shard 1/1")
     assert "one of the inputs" in gofast("merge model -o model.shard-1-of-1", status=1)
@@ -144,7 +164,9 @@ def test_shards_refuse_standard_input(gofast):
     assert "cannot share a pipe" in gofast("train - -o model --shard 1/2", status=1)
 
 
-def test_training_on_a_scheduler_gives_the_local_model(gofast, whole, cluster):
-    gofast(f"train docs.jsonl -o model --scheduler {cluster.scheduler_address}")
-    assert contents("model") == whole
-    assert "use shards" in gofast(f"train docs.jsonl -o model --select z --scheduler {cluster.scheduler_address}", 1)
+@pytest.mark.parametrize("options", ["--method blend", "--select z --words 5 --threshold-folds 2"])
+def test_training_on_a_scheduler_gives_the_local_model(gofast, cluster, monkeypatch, options):
+    gofast(f"train docs.jsonl -o whole {options}")
+    monkeypatch.setattr("gofast.batch.solving.run_locally", None)  # The folds too go to the workers.
+    gofast(f"train docs.jsonl -o model --scheduler {cluster.scheduler_address} {options}")
+    assert contents("model") == contents("whole")

@@ -13,8 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part
+from gofast.builds import build_name
+from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solved, Solver, SolverSettings
+from gofast.svm.selected import SelectingSolver, Selection
 
 # The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
 BLOCK_CODES = 512
@@ -25,38 +28,53 @@ Codes = NDArray[np.int64]
 class Block(NamedTuple):
     codes: Codes  # Which of all the codes these are.
     solved: Solved
+    build: str  # The `build_name` of the process that solved it.
 
     def parts(self) -> dict[str, Part]:
-        models, held_out, converged, _ = self.solved
-        weights: dict[str, Part] = {"weights": models.rows, "intercepts": models.intercepts}
-        return weights | {"codes": self.codes, "held_out": held_out, "converged": converged}
+        return {
+            "weights": self.solved.models.rows,
+            "intercepts": self.solved.models.intercepts,
+            "codes": self.codes,
+            "held_out": self.solved.held_out,
+            "converged": self.solved.converged,
+            "build": self.build.encode(),
+        }
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
-        return cls(archive.array("codes"), Solved(models, archive.rows("held_out"), archive.array("converged")))
+        solved = Solved(models, archive.rows("held_out"), archive.array("converged"))
+        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"  # Which did not say.
+        return cls(archive.array("codes"), solved, build)
 
 
 class Job:
     """All that a block needs but its own positives. Each process that holds it packs the matrix once, on first use."""
 
-    def __init__(self, X: Rows, settings: SolverSettings, tuning_documents: NDArray[np.bool_] | None) -> None:
-        self.X, self.settings, self.tuning_documents = X, settings, tuning_documents
-        self._solver: Solver | None = None
+    def __init__(
+        self,
+        X: Rows,
+        settings: SolverSettings,
+        selection: Selection | None,
+        tuning_documents: NDArray[np.bool_] | None,
+    ) -> None:
+        self.X, self.settings, self.selection, self.tuning_documents = X, settings, selection, tuning_documents
+        self._solver: Solver | SelectingSolver | None = None
         self._packing = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.X, self.settings, self.tuning_documents)
+        return Job, (self.X, self.settings, self.selection, self.tuning_documents)
 
     def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
         """Solve one block, on one thread. `positives` has a row for each of its codes."""
         with self._packing:
-            self._solver = self._solver or Solver(self.X)
+            if self._solver is None:
+                self._solver = SelectingSolver(self.X, self.selection) if self.selection else Solver(self.X)
         solved = self._solver.solve(positives, self.settings, threads=1, advance=advance)
         held_out = solved.held_out
         if self.tuning_documents is not None:
             held_out = held_out.keep(self.tuning_documents[held_out.columns])
-        return Block(codes, Solved(solved.models, held_out, solved.converged))
+        return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
 
 
 def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
@@ -70,8 +88,13 @@ def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:
     return deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
 
 
-def join(blocks: Sequence[Block], n_features: int, n_documents: int) -> Solved:
+def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: Progress) -> Solved:
     """Put the blocks' codes back in order."""
+    if len(builds := sorted({block.build for block in blocks})) > 1:
+        progress.note(
+            f"the codes were solved by {' and by '.join(builds)}: the model agrees with a run on one machine within "
+            "the solver's tolerance, but not to the bit"
+        )
     codes = [block.codes for block in blocks]
     order = np.argsort(np.concatenate([np.empty(0, np.int64), *codes]), kind="stable")
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,39 +31,44 @@ def digest(*parts: Part) -> str:
 
 
 class Checkpoints:
-    """One job's blocks in a folder. Their names hold a digest of all that a solution depends on."""
+    """One job's blocks in a folder, which it may share with jobs of other names.
 
-    def __init__(self, folder: str | os.PathLike[str], job: Job, positives: Rows) -> None:
-        self._folder = Path(folder)
+    A solution depends on the job, whose digest is in the blocks' names, and on the build, which each block records.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str], name: str, job: Job, positives: Rows) -> None:
+        self._folder, self._name, self._n_codes = Path(folder), name.replace(" ", "-"), positives.height
         tuning = b"all" if job.tuning_documents is None else job.tuning_documents
-        self._digest = digest(job.X, positives, repr(job.settings).encode(), tuning)
-        self._n_codes = positives.height
+        self._digest = digest(job.X, positives, repr((job.settings, job.selection)).encode(), tuning)
 
     def keep(self, block: Block) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        path = self._folder / f"{self._digest}-{block.codes[0]}{SUFFIX}"
-        write_archive(path, KIND, VERSION, None, block.parts())
+        path = self._folder / f"{self._name}-{self._digest}-{block.codes[0]}{SUFFIX}"
+        write_archive(path, KIND, VERSION, None, block.parts(), durable=False)
 
-    def finished(self, progress: Progress) -> list[Block]:
-        """The blocks that are whole, with no code twice."""
+    def finished(self, builds: Collection[str], progress: Progress) -> list[Block]:
+        """The blocks that one of these builds solved, with no code twice."""
+        whole = list(self._whole(progress))
         blocks, seen = [], np.zeros(self._n_codes, bool)
-        paths = sorted(self._folder.glob(f"{self._digest}-*{SUFFIX}"))
-        for path in paths:
-            try:
-                block = Block.from_archive(Archive(path, KIND, VERSION))
-            except InputError:
-                progress.note(f"{path} is damaged: its codes will be solved again")
-                continue
-            if not seen[
-                block.codes
-            ].any():  # Two runs at once, on different numbers of threads, cut blocks that overlap.
+        for block in whole:
+            # Two runs at once, on different numbers of threads, cut blocks that overlap.
+            if block.build in builds and not seen[block.codes].any():
                 seen[block.codes] = True
                 blocks.append(block)
         if blocks:
             progress.note(f"resuming: {seen.sum():,} of {len(seen):,} codes are already solved in {self._folder}")
-        elif not paths and any(self._folder.glob(f"*{SUFFIX}")):
+        elif whole:
+            progress.note(f"starting afresh: the blocks in {self._folder} are from another build, {whole[0].build}")
+        elif any(self._digest not in path.name for path in self._folder.glob(f"{self._name}-*{SUFFIX}")):
             progress.note(f"starting afresh: the blocks in {self._folder} are for other data or settings")
         return blocks
+
+    def _whole(self, progress: Progress) -> Iterator[Block]:
+        for path in sorted(self._folder.glob(f"{self._name}-{self._digest}-*{SUFFIX}")):
+            try:
+                yield Block.from_archive(Archive(path, KIND, VERSION))
+            except InputError:
+                progress.note(f"{path} is damaged: its codes will be solved again")
 
 
 def checkpoints_of(output: str | os.PathLike[str]) -> Path | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -33,15 +34,17 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-def _ready_threads(client: Any) -> int:
-    """Wait for a worker, check that every worker has this gofast, and count their threads."""
+def builds_of(client: Any) -> set[str]:
+    """Wait for a worker, check that every worker has this version of gofast, and name their builds."""
     client.wait_for_workers(1)
     # A lambda travels by value, so it runs on a worker that cannot import this module.
-    for address, found in client.run(lambda: __import__("gofast").__version__, on_error="return").items():
-        if isinstance(found, str | ImportError) and found != gofast.__version__:
-            has = f"gofast {found}" if isinstance(found, str) else "no gofast"
+    answers = client.run(lambda: import_module("gofast.builds").build_name(), on_error="return")
+    builds = {address: found for address, found in answers.items() if isinstance(found, str | ImportError)}
+    for address, found in builds.items():
+        if not str(found).startswith(f"{gofast.__version__}+"):
+            has = f"gofast {found}" if isinstance(found, str) else "no gofast, or an older one"
             raise GofastError(f"the Dask worker at {address} has {has}: install gofast {gofast.__version__} on all")
-    return max(1, sum(client.nthreads().values()))
+    return set(map(str, builds.values()))
 
 
 def run_on_cluster(
@@ -53,7 +56,8 @@ def run_on_cluster(
     waiting = np.zeros(positives.height, bool)
     waiting[codes] = True
     for _ in range(MAX_SENDINGS):
-        blocks = plan(np.flatnonzero(waiting), positives, _ready_threads(client))
+        client.wait_for_workers(1)
+        blocks = plan(np.flatnonzero(waiting), positives, max(1, sum(client.nthreads().values())))
         [sent] = client.scatter([job], broadcast=True, hash=False)
         futures = [client.submit(Job.solve, sent, block, take(positives, block), pure=False) for block in blocks]
         try:

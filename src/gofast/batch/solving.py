@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from gofast.batch.blocks import Job, join
 from gofast.batch.checkpoints import Checkpoints
-from gofast.batch.cluster import run_on_cluster
+from gofast.batch.cluster import builds_of, run_on_cluster
 from gofast.batch.local import run_locally
+from gofast.builds import build_name
 from gofast.progress import SILENT, Progress
 from gofast.sparse import Rows
 from gofast.svm import Solved, SolverSettings
+from gofast.svm.selected import Selection
 
 
 def solve_codes(
@@ -21,29 +23,34 @@ def solve_codes(
     positives: Rows,
     settings: SolverSettings,
     *,
+    selection: Selection | None = None,
+    tuning_documents: NDArray[np.bool_] | None = None,
+    name: str = "codes",
     threads: int | None = None,
     progress: Progress = SILENT,
     checkpoints: str | os.PathLike[str] | None = None,
     client: Any = None,
-    tuning_documents: NDArray[np.bool_] | None = None,
 ) -> Solved:
     """What `Solver(X).solve(positives, settings)` gives, to the bit, solved a block at a time.
 
+    selection: gives each code only its own best words, as a `SelectingSolver` does.
+    tuning_documents: marks the documents whose held-out scores are wanted, where not all are.
+    name: what the progress bar and the checkpoints call this job, such as "fold 2".
     checkpoints: a folder that keeps each finished block. A later call with the same data and settings reuses them.
     client: a `dask.distributed` client, whose workers then run the blocks in place of local threads.
-    tuning_documents: marks the documents whose held-out scores are wanted, where not all are.
     """
-    job = Job(X, settings, tuning_documents)
-    kept = None if checkpoints is None else Checkpoints(checkpoints, job, positives)
-    blocks = kept.finished(progress) if kept else []
+    if client is not None and not client.nthreads():
+        progress.note("waiting for a worker to join the Dask cluster")
+    builds = {build_name()} if client is None else builds_of(client)
+    job = Job(X, settings, selection, tuning_documents)
+    kept = None if checkpoints is None else Checkpoints(checkpoints, name, job, positives)
+    blocks = kept.finished(builds, progress) if kept else []
     waiting = np.ones(positives.height, bool)
     for block in blocks:
         waiting[block.codes] = False
     if waiting.any():
         codes = np.flatnonzero(waiting)
-        if client is not None and not client.nthreads():
-            progress.note("waiting for a worker to join the Dask cluster")
-        with progress.step("Solving codes", len(codes)) as advance:
+        with progress.step(f"Solving {name}", len(codes)) as advance:
             run, workers = (run_locally, threads) if client is None else (run_on_cluster, client)
             with closing(run(job, positives, codes, advance, workers)) as running:
                 for block in running:
@@ -51,4 +58,4 @@ def solve_codes(
                         kept.keep(block)
                     blocks.append(block)
     del job  # Its packed matrix makes room for the joined arrays.
-    return join(blocks, X.width, X.height)
+    return join(blocks, X.width, X.height, progress)

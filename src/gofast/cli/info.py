@@ -5,7 +5,6 @@ gofast info go-basic.obo --json
 """
 
 import json
-import os
 import platform
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -52,12 +51,12 @@ def _shown(value: object) -> str:
 
 
 def _installation() -> dict[str, Any]:
-    from gofast import _core
+    from gofast.builds import instruction_set
 
     return {
         "gofast": __version__,
         "python": platform.python_version(),
-        "instructions": os.environ.get("GOFAST_ISA") or _core.supported_isas()[-1],
+        "instructions": instruction_set(),
         "threads": thread_count(None),
         "cache": str(cache_folder("")),
     }

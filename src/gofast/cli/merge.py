@@ -22,12 +22,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
+    from gofast.batch import checkpoints_of, clear_checkpoints
     from gofast.batch.shards import open_shards
     from gofast.model.sharding import find_prepared, merge
+    from gofast.model.solving import Resources
 
     check_writable(arguments.output)
     shards = open_shards(arguments.shards)
     prepared = find_prepared(shards)
     refuse_overwriting(arguments.output, [str(prepared), *(str(shard.path) for shard in shards)])
-    merge(prepared, shards, arguments.threads, console).save(arguments.output)
+    folder = checkpoints_of(arguments.output)
+    merge(prepared, shards, Resources(arguments.threads, console, folder)).save(arguments.output)
+    clear_checkpoints(folder)
     console.note(f"wrote {arguments.output}; the shards and {prepared} can be deleted")

@@ -63,14 +63,13 @@ def _prepare(arguments: Namespace, settings: TrainingSettings, console: Console)
 
 def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
     from gofast.batch import checkpoints_of, clear_checkpoints, connect
-    from gofast.model.training import finish, solve
+    from gofast.model.solving import Resources
+    from gofast.model.training import train
 
-    threads, folder = arguments.threads, checkpoints_of(arguments.output)
+    folder = checkpoints_of(arguments.output)
     with nullcontext() if arguments.scheduler is None else connect(arguments.scheduler) as client:
-        prepared = _prepare(arguments, settings, console)
-        batch = {"checkpoints": folder, "client": client}
-        solved = solve(prepared.X, prepared.positives, prepared.settings, threads, console, **batch)
-    finish(prepared, solved, threads, console).save(arguments.output)
+        model = train(_prepare(arguments, settings, console), Resources(arguments.threads, console, folder, client))
+    model.save(arguments.output)
     clear_checkpoints(folder)
     console.note(f"wrote {arguments.output}")
 

@@ -94,16 +94,15 @@ class Model(Scorer):
         from gofast.corpus.labelled import labelled
         from gofast.model.prepared import prepare
         from gofast.model.settings import TrainingSettings
-        from gofast.model.training import finish, solve
+        from gofast.model.solving import Resources
+        from gofast.model.training import train
 
         checked = TrainingSettings(**settings)
         stream = labelled(
             documents, annotations, vocabulary, major_only=major_only, exclude=checked.exclude or (), progress=progress
         )
         prepared = prepare(stream, vocabulary, checked, threads, progress)
-        batch = {"checkpoints": checkpoints, "client": client}
-        solved = solve(prepared.X, prepared.positives, prepared.settings, threads, progress, **batch)
-        return finish(prepared, solved, threads, progress)
+        return train(prepared, Resources(threads, progress, checkpoints, client))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which appears whole or not at all."""

@@ -10,10 +10,12 @@ from gofast.batch import checkpoints_of, clear_checkpoints
 from gofast.batch.blocks import Block, join
 from gofast.batch.checkpoints import digest
 from gofast.batch.shards import Record, Shard, ShardFile, write_shard
+from gofast.builds import build_name
 from gofast.errors import InputError
 from gofast.model.model import Model
 from gofast.model.prepared import Prepared
-from gofast.model.training import finish, solve
+from gofast.model.solving import Resources, solve
+from gofast.model.training import finish
 from gofast.product import take
 from gofast.progress import Progress
 from gofast.reading import list_files
@@ -66,10 +68,8 @@ def train_shard(prepared_file: Path, shard: Shard, model: str, threads: int | No
     prepared = Prepared.from_archive(archive)
     codes, path = shard.codes(prepared.positives), shard.path(model)
     folder = checkpoints_of(path)
-    solved = solve(
-        prepared.X, take(prepared.positives, codes), prepared.settings, threads, progress, checkpoints=folder
-    )
-    write_shard(path, Record(shard, prepared_file.name, archive.record), Block(codes, solved))
+    solved = solve(prepared.X, take(prepared.positives, codes), prepared.settings, Resources(threads, progress, folder))
+    write_shard(path, Record(shard, prepared_file.name, archive.record), Block(codes, solved, build_name()))
     clear_checkpoints(folder)
     progress.note(f"wrote {path}, with {len(codes):,} of the {len(prepared.codes):,} codes")
 
@@ -83,7 +83,7 @@ def find_prepared(shards: Sequence[ShardFile]) -> Path:
     raise InputError.at(places[0], None, "merging needs this file of prepared text, as the shards had it, beside them")
 
 
-def merge(prepared_file: Path, shards: Sequence[ShardFile], threads: int | None, progress: Progress) -> Model:
+def merge(prepared_file: Path, shards: Sequence[ShardFile], resources: Resources) -> Model:
     prepared = Prepared.from_archive(Archive(prepared_file, KIND, VERSION))
-    solved = join([Block.from_archive(shard.archive) for shard in shards], prepared.X.width, prepared.X.height)
-    return finish(prepared, solved, threads, progress)
+    blocks = [Block.from_archive(shard.archive) for shard in shards]
+    return finish(prepared, join(blocks, prepared.X.width, prepared.X.height, resources.progress), resources)

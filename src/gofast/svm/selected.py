@@ -2,53 +2,87 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from gofast.features.selection import Statistic, WordRanking
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm.linear import LinearModels
-from gofast.svm.solver import Solver, SolverSettings
+from gofast.svm.solver import Solved, Solver, SolverSettings
 from gofast.threads import thread_count
 
 Words = NDArray[np.integer]
 
 
+class Selection(NamedTuple):
+    statistic: Statistic
+    size: int  # Words for each code.
+
+
+class SelectingSolver:
+    """Stands in for a Solver, and chooses each task's words itself. It estimates no held-out scores."""
+
+    def __init__(self, X: Rows, selection: Selection) -> None:
+        self._ranking, self._by_word, self._selection = WordRanking(X), transpose(X), selection
+
+    def solve(
+        self,
+        positives: Rows,
+        settings: SolverSettings,
+        *,
+        threads: int | None = None,
+        advance: Callable[[int], None] | None = None,
+    ) -> Solved:
+        def words(task: int) -> Words:
+            return self._ranking.best(self._selection.statistic, _row(positives, task), self._selection.size)
+
+        models, converged = _solve_all(self._by_word, positives, words, settings, threads, advance)
+        return Solved(models, positives.keep(np.zeros(0, bool)), converged)
+
+
 def solve_selected(
-    X: Rows,
-    positives: Rows,
-    words: Sequence[Words],
-    settings: SolverSettings,
-    *,
-    threads: int | None = None,
-    advance: Callable[[int], None] | None = None,
+    X: Rows, positives: Rows, words: Sequence[Words], settings: SolverSettings, *, threads: int | None = None
 ) -> tuple[LinearModels, NDArray[np.bool_]]:
     """For each row of `positives`, tasks by documents, the model over only its `words`; and whether each converged.
 
     The chosen columns keep their values, so the models apply to whole rows. The default C is that of the cut rows.
     """
-    by_word = transpose(X)
+    return _solve_all(transpose(X), positives, words.__getitem__, settings, threads, None)
 
-    def solve(task: int) -> tuple[LinearModels, bool]:
-        own = positives.columns[positives.starts[task] : positives.starts[task + 1]]
-        return _solve_one(transpose(take(by_word, words[task])), own, settings)
 
-    models, converged = [], []
+def _row(matrix: Rows, number: int) -> NDArray[np.int32]:
+    return matrix.columns[matrix.starts[number] : matrix.starts[number + 1]]
+
+
+def _solve_all(
+    by_word: Rows,
+    positives: Rows,
+    words_of: Callable[[int], Words],
+    settings: SolverSettings,
+    threads: int | None,
+    advance: Callable[[int], None] | None,
+) -> tuple[LinearModels, NDArray[np.bool_]]:
+    def solve(task: int) -> tuple[Words, LinearModels, bool]:
+        words = words_of(task)
+        model, done = _solve_one(transpose(take(by_word, words)), _row(positives, task), settings)
+        return words[model.rows.columns], model, done
+
+    solved = []
     with ThreadPoolExecutor(thread_count(threads)) as pool:
-        for model, done in pool.map(solve, range(positives.height)):
-            models.append(model)
-            converged.append(done)
+        for each in pool.map(solve, range(positives.height)):
+            solved.append(each)
             if advance:
-                advance(len(models))
+                advance(len(solved))
+    columns, models, converged = zip(*solved, strict=True)
     weights = Rows(
-        np.cumsum([0, *(len(model.rows.values) for model in models)]),
-        np.concatenate(
-            [chosen[model.rows.columns] for chosen, model in zip(words, models, strict=True)], dtype=np.int32
-        ),
+        np.cumsum([0, *map(len, columns)]),
+        np.concatenate(columns, dtype=np.int32),
         np.concatenate([model.rows.values for model in models]),
-        X.width,
+        by_word.height,
     )
     return LinearModels(weights, np.concatenate([model.intercepts for model in models])), np.array(converged)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,14 @@ LOWEST = -0.9  # Thousands of negatives score about -1, so held-out scores are k
 MIN_POSITIVES = 100  # A group with fewer has too rough a curve to tune on.
 
 
+class Thresholds(NamedTuple):
+    by_code: NDArray[np.float32]
+    by_group: dict[str, float]
+
+
 def choose_thresholds(
     curves: Counts, groups: Sequence[str | None], average: Average, reach: float = np.inf
-) -> tuple[NDArray[np.float32], dict[str, float]]:
+) -> Thresholds:
     """Each code's threshold and each group's, for the best F. `groups` names each code's group.
 
     Codes in none, and groups with too few positives, share the threshold that is best for all codes together. No
@@ -46,4 +51,4 @@ def choose_thresholds(
     chosen = grid[best_step(totals)]
     used = np.unique(members).tolist()
     names.append("other" if names else "all")
-    return chosen[members].astype(np.float32), {names[number]: float(chosen[number]) for number in used}
+    return Thresholds(chosen[members].astype(np.float32), {names[number]: float(chosen[number]) for number in used})

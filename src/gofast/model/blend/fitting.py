@@ -8,7 +8,7 @@ The solver's leave-one-out estimates will not do: their error depends on the lab
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,22 +23,17 @@ from gofast.model.blend.journals import Journals
 from gofast.model.blend.learning import learn
 from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sources
 from gofast.model.prepared import Prepared
+from gofast.model.solving import Resources, solve
 from gofast.neighbours import Neighbours
 from gofast.pairs import Pairs, among, pack, unpack
 from gofast.product import Index, take, transpose
-from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import LinearModels
-from gofast.svm.curves import curves_of_entries
-from gofast.svm.thresholds import MIN_POSITIVES, Average, choose_thresholds
 
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
-LOWEST_THRESHOLD = 0.02
 _MOST_IN_FOLD = 4000
 _CHEAP_DOCUMENTS = 10_000  # Folds are added while, all together, they train on about this many.
 _UNTITLED = 7  # One document in so many loses its title and journal, as texts that are pasted or posted do.
-
-Solve = Callable[[Rows, Rows], LinearModels]
 
 
 class _Svms(NamedTuple):
@@ -53,33 +48,9 @@ class Fitted(NamedTuple):
     held_out: Rows  # Documents by codes: probabilities from sources that did not see the documents' labels.
     known: Rows  # The same documents' labels.
 
-    def thresholds(
-        self, groups: Sequence[str | None] | None, average: Average
-    ) -> tuple[NDArray[np.float32], dict[str, float]]:
-        """Each code's threshold and each group's. `groups` names each code's group; None is one for all."""
-        if len(self.known.columns) < MIN_POSITIVES:
-            threshold = self._expected_threshold()
-            return np.full(len(self.codes), threshold, np.float32), {"all": threshold}
-        # Most of a vocabulary is never a candidate, and such codes' curves would be most of the work.
-        sharing = groups or [None] * len(self.codes)
-        members = {group: column for column, group in enumerate(sharing)}
-        used = np.unique(np.concatenate([self.held_out.columns, self.known.columns, list(members.values())]))
-        curves = curves_of_entries(take(transpose(self.held_out), used), take(transpose(self.known), used), -np.inf)
-        chosen, by_group = choose_thresholds(curves, [sharing[column] for column in used], average)
-        thresholds = chosen[np.searchsorted(used, [members[group] for group in sharing])]
-        return thresholds.clip(LOWEST_THRESHOLD), {
-            name: max(value, LOWEST_THRESHOLD) for name, value in by_group.items()
-        }
 
-    def _expected_threshold(self) -> float:
-        """For too few labels to tune on: half the best micro F, as the probabilities themselves foretell it."""
-        chances = np.sort(self.held_out.values)[::-1]
-        f = 2 * np.cumsum(chances) / (np.arange(1, len(chances) + 1) + max(chances.sum(), len(self.known.columns)))
-        return max(round(float(f.max()) / 2, 2), LOWEST_THRESHOLD) if len(f) else 0.5
-
-
-def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int | None, progress: Progress) -> Fitted:
-    """`solve` trains SVMs as `svms` were, from documents by features and codes by documents."""
+def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> Fitted:
+    threads, progress = resources.threads, resources.progress
     with progress.step("Compiling the vocabulary"):
         codes, lexicon = _lexicon(prepared)
     with progress.step("Matching terms"):
@@ -91,7 +62,10 @@ def fit_blend(prepared: Prepared, svms: LinearModels, solve: Solve, threads: int
         parts = [sample.candidates(folds[0], final, threads)]
     else:
         folds = list(_folds(len(sample.documents)))
-        parts = [sample.candidates(fold, sample.svms_without(fold, prepared, solve), threads) for fold in folds]
+        parts = [
+            sample.candidates(fold, sample.svms_without(fold, prepared, resources, f"fold {number}"), threads)
+            for number, fold in enumerate(folds, 1)
+        ]
     held = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, folds)])
     known = take(sample.labels, held)
     pairs, signals = _joined(parts, folds)
@@ -167,14 +141,14 @@ class _Examples:
         records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
         return Sources(*svms, neighbours, Journals.of(documents, labels), records)
 
-    def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, solve: Solve) -> _Svms:
+    def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, resources: Resources, name: str) -> _Svms:
         rest, n_svms = np.flatnonzero(~fold), len(prepared.codes)
         positives = transpose(take(self.labels, rest))
         frequencies = np.diff(positives.starts)
         frequencies[n_svms:] = 0
         frequencies[frequencies < prepared.settings.min_documents] = 0
         trained = np.flatnonzero(frequencies)
-        svms = solve(take(self.X, rest), take(positives, trained))
+        svms = solve(take(self.X, rest), take(positives, trained), prepared.settings, resources, name).models
 
         # Each SVM goes back to its own column. A code that lost all its documents to the fold has none.
         weights = svms.rows._replace(starts=svms.rows.starts[np.searchsorted(trained, np.arange(n_svms + 1))])

@@ -1,0 +1,45 @@
+"""Solving a model's SVMs as its settings ask."""
+
+import os
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.batch import solve_codes
+from gofast.features.selection import STATISTICS, frequent_words
+from gofast.model.settings import TrainingSettings
+from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.svm import Solved
+from gofast.svm.selected import Selection
+
+TUNING_DOCUMENTS = 100_000  # The solver's held-out scores are kept for an even sample of at most this many.
+
+
+class Resources(NamedTuple):
+    """Where a run does its work, as `solve_codes` takes it. None of it changes the model."""
+
+    threads: int | None
+    progress: Progress
+    checkpoints: str | os.PathLike[str] | None = None
+    client: Any = None
+
+
+def tuning_documents(height: int) -> NDArray[np.bool_]:
+    return np.arange(height) % -(-height // TUNING_DOCUMENTS) == 0
+
+
+def solve(X: Rows, positives: Rows, settings: TrainingSettings, resources: Resources, name: str = "codes") -> Solved:
+    """An SVM for each row of `positives`, on the words that the settings select."""
+    if settings.select == "df":
+        X = X.keep(frequent_words(X)[X.columns])
+    return solve_codes(
+        X,
+        positives,
+        settings.solver(),
+        selection=Selection(settings.select, settings.words) if settings.select in STATISTICS else None,
+        tuning_documents=tuning_documents(X.height) & (settings.method == "svm"),  # The blend has no use for them.
+        name=name,
+        **resources._asdict(),
+    )

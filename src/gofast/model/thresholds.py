@@ -1,0 +1,104 @@
+"""A model's thresholds: which held-out scores they come from, and which codes share one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gofast.errors import InputError
+from gofast.evaluation import Counts
+from gofast.features.selection import STATISTICS
+from gofast.model.prepared import Prepared
+from gofast.model.solving import Resources, solve, tuning_documents
+from gofast.product import take, transpose
+from gofast.sparse import Rows
+from gofast.svm.curves import curves_of_entries
+from gofast.svm.thresholds import LOWEST, MIN_POSITIVES, Thresholds, choose_thresholds
+
+if TYPE_CHECKING:
+    from gofast.model.blend.fitting import Fitted
+
+FOLDS = 4
+ESTIMATE_REACH = 0.03  # The estimates find the best single threshold well, but stray for a group alone.
+LOWEST_PROBABILITY = 0.02
+
+
+def one_for_all(threshold: float, n_codes: int) -> Thresholds:
+    return Thresholds(np.full(n_codes, threshold, np.float32), {"all": float(threshold)})
+
+
+def for_svms(prepared: Prepared, estimates: Rows, resources: Resources) -> Thresholds:
+    """From the solver's leave-one-out estimates where they will do, or else from inner folds."""
+    settings, positives, height = prepared.settings, prepared.positives, prepared.X.height
+    groups = _groups(prepared, prepared.codes)
+    # The estimates are too rough for single codes, and cannot undo a document's part in choosing the words.
+    if settings.threshold_folds or settings.threshold == "code" or settings.select in STATISTICS:
+        curves = _curves_by_folds(prepared, settings.threshold_folds or min(FOLDS, height), resources)
+        chosen = choose_thresholds(curves, groups, settings.threshold_for)
+    else:
+        curves = curves_of_entries(estimates, positives.keep(tuning_documents(height)[positives.columns]), 1)
+        chosen = choose_thresholds(curves, groups, settings.threshold_for, ESTIMATE_REACH)
+    if np.median(list(chosen.by_group.values())) <= LOWEST:
+        resources.progress.note(f"most thresholds are at their floor of {LOWEST}: a larger C may assign codes better")
+    return chosen
+
+
+def for_blend(prepared: Prepared, fitted: Fitted) -> Thresholds:
+    settings, (_, codes, held_out, known) = prepared.settings, fitted
+    if len(known.columns) < MIN_POSITIVES:
+        return one_for_all(_expected_threshold(held_out, known), len(codes))
+    # For micro F, one threshold on probabilities is the best there is: one for each hierarchy would only add noise.
+    is_single = (settings.threshold, settings.threshold_for) == ("hierarchy", "micro")
+    groups: list[str | None] = [None] * len(codes) if is_single else _groups(prepared, codes)
+    # Most of a vocabulary is never a candidate, and such codes' curves would be most of the work.
+    members = {group: column for column, group in enumerate(groups)}
+    used = np.unique(np.concatenate([held_out.columns, known.columns, list(members.values())]))
+    curves = curves_of_entries(take(transpose(held_out), used), take(transpose(known), used), -np.inf)
+    chosen, by_group = choose_thresholds(curves, [groups[column] for column in used], settings.threshold_for)
+    return Thresholds(
+        chosen[np.searchsorted(used, [members[group] for group in groups])].clip(LOWEST_PROBABILITY),
+        {name: max(value, LOWEST_PROBABILITY) for name, value in by_group.items()},
+    )
+
+
+def _expected_threshold(held_out: Rows, known: Rows) -> float:
+    """For too few labels to tune on: half the best micro F, as the probabilities themselves foretell it."""
+    chances = np.sort(held_out.values)[::-1]
+    f = 2 * np.cumsum(chances) / (np.arange(1, len(chances) + 1) + max(chances.sum(), len(known.columns)))
+    return max(round(float(f.max()) / 2, 2), LOWEST_PROBABILITY) if len(f) else 0.5
+
+
+def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:
+    grouping, vocabulary = prepared.settings.threshold, prepared.vocabulary
+    if grouping == "code":
+        return list(codes)
+    if grouping == "single" or vocabulary is None:
+        return [None] * len(codes)
+    hierarchies = list(map(vocabulary.hierarchy, codes))
+    if grouping == "hierarchy":
+        return hierarchies
+    return [
+        hierarchy and f"{hierarchy}, level {vocabulary.level(code, hierarchy)}"
+        for code, hierarchy in zip(codes, hierarchies, strict=True)
+    ]
+
+
+def _curves_by_folds(prepared: Prepared, folds: int, resources: Resources) -> Counts:
+    X, settings = prepared.X, prepared.settings
+    if folds > X.height:
+        raise InputError(f"threshold_folds is {folds}, but there are only {X.height:,} documents")
+    labels, order = transpose(prepared.positives), np.random.default_rng(0).permutation(X.height)
+
+    def curves(fold: int) -> Counts:
+        rest, held = np.flatnonzero(order % folds != fold), np.flatnonzero(order % folds == fold)
+        svms = solve(take(X, rest), transpose(take(labels, rest)), settings, resources, f"fold {fold + 1}").models
+        scores = svms.index.top_k(
+            take(X, held), 0, intercepts=svms.intercepts, thresholds=LOWEST, threads=resources.threads
+        )
+        return curves_of_entries(transpose(scores), transpose(take(labels, held)), -np.inf)
+
+    total = curves(0)
+    for fold in range(1, folds):
+        total = Counts(*map(np.add, total, curves(fold)))
+    return total
