@@ -72,6 +72,13 @@ class Rows(NamedTuple):
         columns = np.fromiter(chain.from_iterable(lists), np.int32, starts[-1])
         return cls(starts, columns, np.ones(len(columns), np.float32), width)
 
+    @classmethod
+    def of_entries(cls, rows: Sequence[tuple[NDArray[np.integer], NDArray[np.float32]]], width: int) -> Rows:
+        """From each row's columns and values."""
+        columns, values = zip((np.empty(0, np.int32), np.empty(0, np.float32)), *rows, strict=True)
+        starts = np.cumsum(list(map(len, columns)), dtype=np.int64)
+        return cls(starts, np.concatenate(columns, dtype=np.int32), np.concatenate(values), width)
+
     @property
     def height(self) -> int:
         return len(self.starts) - 1
@@ -80,6 +87,11 @@ class Rows(NamedTuple):
     def entry_rows(self) -> NDArray[np.int32]:
         """Each entry's row."""
         return np.repeat(np.arange(self.height, dtype=np.int32), np.diff(self.starts))
+
+    def row(self, number: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """Views of one row's columns and values."""
+        span = slice(self.starts[number], self.starts[number + 1])
+        return self.columns[span], self.values[span]
 
     def keep(self, entries: NDArray[np.bool_]) -> Rows:
         """Only the marked entries."""

@@ -56,10 +56,8 @@ def _quota(root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/s
     for line in words(membership):
         group = Path(line.rpartition(":")[2].lstrip("/"))
         for folder in (group, *group.parents):
-            old = root / "cpu" / folder  # Version 1 keeps the two numbers in two files.
-            limit = words(root / folder / "cpu.max") or words(old / "cpu.cfs_quota_us") + words(
-                old / "cpu.cfs_period_us"
-            )
+            old = [root / "cpu" / folder / f"cpu.cfs_{name}_us" for name in ("quota", "period")]  # Version 1's.
+            limit = words(root / folder / "cpu.max") or words(old[0]) + words(old[1])
             if len(limit) == 2 and limit[0].isdigit():
                 cores = min(cores, int(limit[0]) / int(limit[1]))
     return cores

@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 
 from gofast.batch import clear_checkpoints, solve_codes
-from gofast.batch.blocks import Job
+from gofast.batch.blocks import Job, plan
 from gofast.features.selection import WordRanking
 from gofast.product import take
 from gofast.progress import Progress
@@ -44,6 +44,13 @@ def test_blocks_give_the_arrays_of_one_call(case, threads):
     case.check(solve(case, threads=threads, progress=Listener(counts.append)))
     assert counts == sorted(counts)
     assert counts[-1] == 90
+
+
+@pytest.mark.parametrize(("workers", "sizes"), [(1, [8] * 6), (2, [8] * 4 + [2] * 8), (12, [2] * 24), (99, [1] * 48)])
+def test_several_workers_end_on_small_blocks(case, workers, sizes):
+    blocks = plan(np.arange(48), case.positives, workers)
+    assert list(map(len, blocks)) == sizes
+    assert sorted(np.concatenate(blocks)) == list(range(48))
 
 
 def test_no_codes_give_no_models(case):

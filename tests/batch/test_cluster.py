@@ -6,10 +6,12 @@ import socket
 import time
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 from gofast import GofastError
 from gofast.batch import solve_codes
+from gofast.batch.blocks import plan
 from gofast.batch.cluster import connect
 from gofast.progress import Progress
 
@@ -56,7 +58,7 @@ def test_the_cluster_gives_the_local_arrays_and_each_worker_one_matrix(case, cli
         return len(Job.seen), len({id(job) for job in Job.seen})
 
     blocks, matrices = zip(*client.run(seen).values(), strict=True)
-    assert sum(blocks) == 12
+    assert sum(blocks) == len(plan(np.arange(90), case.positives, 2))
     assert matrices == (1, 1)
 
 

@@ -148,6 +148,7 @@ def test_merge_says_when_shards_come_from_different_processors(gofast, monkeypat
 def test_merge_refuses_what_would_lose_or_garble_work(gofast, whole, tmp_path):
     gofast("train docs.jsonl -o model --shard 1/1")
     assert "one of the inputs" in gofast("merge model -o model.shard-1-of-1", status=1)
+    assert "standard output" in gofast("merge model -o -", status=1)
     assert "whole: a gofast model, not a shard" in gofast("merge whole -o model", status=1)
     [prepared] = tmp_path.glob("*.prepared")
     prepared.unlink()

@@ -6,7 +6,6 @@ A code's model does not depend on the codes beside it, so every way of cutting b
 import math
 import threading
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,6 +20,7 @@ from gofast.svm.selected import SelectingSolver, Selection
 
 # The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
 BLOCK_CODES = 512
+_LAST_PARTS = 4
 
 Codes = NDArray[np.int64]
 
@@ -84,8 +84,16 @@ def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
 
 
 def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:
-    """Blocks of equal work, and the same number for every worker, so that the workers end together."""
-    return deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
+    """Blocks of equal work, the same number for every worker.
+
+    Workers differ in speed, so the last round is cut finer: those that are ahead then take more of it.
+    """
+    blocks = deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
+    if workers == 1:
+        return blocks
+    last = np.concatenate(blocks[-workers:])
+    parts = math.ceil(_LAST_PARTS * len(last) / (workers * BLOCK_CODES))
+    return blocks[:-workers] + deal(last, positives, min(len(last), workers * parts))
 
 
 def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: Progress) -> Solved:
@@ -102,14 +110,8 @@ def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: P
         return np.concatenate([np.empty(0, dtype), *arrays])
 
     def stacked(matrices: Sequence[Rows], width: int) -> Rows:
-        spans = [(rows, slice(*span)) for rows in matrices for span in pairwise(rows.starts.tolist())]
-        spans = [spans[place] for place in order.tolist()]
-        return Rows(
-            np.cumsum([0, *(span.stop - span.start for _, span in spans)], dtype=np.int64),
-            joined([rows.columns[span] for rows, span in spans], np.int32),
-            joined([rows.values[span] for rows, span in spans], np.float32),
-            width,
-        )
+        rows = [matrix.row(number) for matrix in matrices for number in range(matrix.height)]
+        return Rows.of_entries([rows[place] for place in order.tolist()], width)
 
     solved = [block.solved for block in blocks]
     return Solved(

@@ -59,7 +59,10 @@ def run_on_cluster(
         client.wait_for_workers(1)
         blocks = plan(np.flatnonzero(waiting), positives, max(1, sum(client.nthreads().values())))
         [sent] = client.scatter([job], broadcast=True, hash=False)
-        futures = [client.submit(Job.solve, sent, block, take(positives, block), pure=False) for block in blocks]
+        futures = [
+            client.submit(Job.solve, sent, block, take(positives, block), pure=False, priority=-number)
+            for number, block in enumerate(blocks)
+        ]
         try:
             for future in as_completed(futures, loop=client.loop):
                 solved: Block = future.result()

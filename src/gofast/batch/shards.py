@@ -99,16 +99,16 @@ def _problems(files: Sequence[ShardFile]) -> Iterator[str]:
         else:
             copies[record.shard.number].append(path)
     if other_data:
-        yield f"mismatched, from other data or settings than {copies[min(copies)][0]}: {_listed(other_data)}"
+        yield f"mismatched, from other data or settings than {copies[min(copies)][0]}: {_some_of(other_data)}"
     if other_split:
-        yield f"mismatched, not from a split into {total}: {_listed(other_split)}"
+        yield f"mismatched, not from a split into {total}: {_some_of(other_split)}"
     if repeated := sorted(number for number, paths in copies.items() if len(paths) > 1):
-        yield f"repeated: {_ranges(repeated)} of {total} ({_listed([p for n in repeated for p in copies[n]])})"
+        yield f"repeated: {_ranges(repeated)} of {total} ({_some_of([p for n in repeated for p in copies[n]])})"
     if missing := [number for number in range(1, total + 1) if number not in copies]:
         yield f"missing: {_ranges(missing)} of {total}"
 
 
-def _listed(paths: Sequence[Path]) -> str:
+def _some_of(paths: Sequence[Path]) -> str:
     return ", ".join(map(str, paths[:8])) + (f" and {len(paths) - 8} more" if len(paths) > 8 else "")
 
 

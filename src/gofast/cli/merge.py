@@ -11,8 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 from gofast.cli.console import Console
 from gofast.cli.options import add_threads
-from gofast.output.formats import refuse_overwriting
-from gofast.saving import check_writable
+from gofast.cli.train import check_output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,10 +26,9 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.model.sharding import find_prepared, merge
     from gofast.model.solving import Resources
 
-    check_writable(arguments.output)
     shards = open_shards(arguments.shards)
     prepared = find_prepared(shards)
-    refuse_overwriting(arguments.output, [str(prepared), *(str(shard.path) for shard in shards)])
+    check_output(arguments.output, [str(prepared), *(str(shard.path) for shard in shards)])
     folder = checkpoints_of(arguments.output)
     merge(prepared, shards, Resources(arguments.threads, console, folder)).save(arguments.output)
     clear_checkpoints(folder)

@@ -40,14 +40,19 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, console: Console) -> None:
     settings = TrainingSettings(**training_settings(arguments))
-    if arguments.output == "-":
-        raise InputError("a model cannot go to standard output: name a file")
-    refuse_overwriting(arguments.output, _inputs(arguments))
-    check_writable(arguments.output)
+    check_output(arguments.output, _inputs(arguments))
     if arguments.shard is not None or arguments.prepare:
         _train_shard(arguments, settings, console)
     else:
         _train_whole(arguments, settings, console)
+
+
+def check_output(model: str, inputs: list[str]) -> None:
+    """Refuse a place where the model cannot go, before the long work."""
+    if model == "-":
+        raise InputError("a model cannot go to standard output: name a file")
+    refuse_overwriting(model, inputs)
+    check_writable(model)
 
 
 def _inputs(arguments: Namespace) -> list[str]:

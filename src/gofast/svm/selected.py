@@ -38,7 +38,7 @@ class SelectingSolver:
         advance: Callable[[int], None] | None = None,
     ) -> Solved:
         def words(task: int) -> Words:
-            return self._ranking.best(self._selection.statistic, _row(positives, task), self._selection.size)
+            return self._ranking.best(self._selection.statistic, positives.row(task)[0], self._selection.size)
 
         models, converged = _solve_all(self._by_word, positives, words, settings, threads, advance)
         return Solved(models, positives.keep(np.zeros(0, bool)), converged)
@@ -54,10 +54,6 @@ def solve_selected(
     return _solve_all(transpose(X), positives, words.__getitem__, settings, threads, None)
 
 
-def _row(matrix: Rows, number: int) -> NDArray[np.int32]:
-    return matrix.columns[matrix.starts[number] : matrix.starts[number + 1]]
-
-
 def _solve_all(
     by_word: Rows,
     positives: Rows,
@@ -68,7 +64,7 @@ def _solve_all(
 ) -> tuple[LinearModels, NDArray[np.bool_]]:
     def solve(task: int) -> tuple[Words, LinearModels, bool]:
         words = words_of(task)
-        model, done = _solve_one(transpose(take(by_word, words)), _row(positives, task), settings)
+        model, done = _solve_one(transpose(take(by_word, words)), positives.row(task)[0], settings)
         return words[model.rows.columns], model, done
 
     solved = []
@@ -78,12 +74,8 @@ def _solve_all(
             if advance:
                 advance(len(solved))
     columns, models, converged = zip(*solved, strict=True)
-    weights = Rows(
-        np.cumsum([0, *map(len, columns)]),
-        np.concatenate(columns, dtype=np.int32),
-        np.concatenate([model.rows.values for model in models]),
-        by_word.height,
-    )
+    values = (model.rows.values for model in models)
+    weights = Rows.of_entries(list(zip(columns, values, strict=True)), by_word.height)
     return LinearModels(weights, np.concatenate([model.intercepts for model in models])), np.array(converged)
 
 
@@ -96,7 +88,6 @@ def _solve_one(X: Rows, positives: NDArray[np.int32], settings: SolverSettings) 
     costs[empty[:1]] = len(empty)
     kept = np.flatnonzero(costs)
     solver = Solver(X._replace(starts=np.append(X.starts[kept], X.starts[-1])), costs[kept])
-    places = np.searchsorted(kept, positives).astype(np.int32)
-    task = Rows(np.array([0, len(places)]), places, np.ones(len(places), np.float32), len(kept))
+    task = Rows.of_lists([np.searchsorted(kept, positives).tolist()], len(kept))
     solved = solver.solve(task, replace(settings, C=settings.C or float(norms.mean() or 1) ** -2), threads=1)
     return solved.models, bool(solved.converged[0])

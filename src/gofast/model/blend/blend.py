@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -24,7 +25,8 @@ from gofast.sparse import Rows
 from gofast.threads import thread_count
 
 MOST_SIMILAR = 3
-_CHUNK = 256  # Documents that one thread takes from start to finish.
+# Documents that one thread takes from start to finish. Each chunk reads the SVMs' weights anew, so large is cheaper.
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 1024
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,17 @@ class Blend:
         threads: int | None,
     ) -> Scores:
         """Each document's best `top` codes, and every other one at or over its threshold."""
-
-        def chunk(start: int) -> Scores:
-            rows = range(start, min(start + _CHUNK, len(documents)))
-            return self._score(documents[rows.start : rows.stop], take(X, rows), codes, top, thresholds)
-
-        if len(documents) <= _CHUNK:
+        workers = thread_count(threads)
+        n_chunks = workers * math.ceil(len(documents) / (workers * _LARGEST_CHUNK))
+        n_chunks = min(n_chunks, len(documents) // _SMALLEST_CHUNK)
+        if n_chunks <= 1:
             return self._score(documents, X, codes, top, thresholds)
-        with ThreadPoolExecutor(thread_count(threads)) as pool:
-            return Scores.stack(list(pool.map(chunk, range(0, len(documents), _CHUNK))))
+
+        def chunk(rows: NDArray[np.intp]) -> Scores:
+            return self._score(documents[rows[0] : rows[-1] + 1], take(X, rows), codes, top, thresholds)
+
+        with ThreadPoolExecutor(workers) as pool:
+            return Scores.stack(list(pool.map(chunk, np.array_split(np.arange(len(documents)), n_chunks))))
 
     def _score(
         self, documents: Sequence[Document], X: Rows, codes: Sequence[str], top: int, thresholds: NDArray[np.float32]

@@ -25,7 +25,7 @@ from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sou
 from gofast.model.prepared import Prepared
 from gofast.model.solving import Resources, solve
 from gofast.neighbours import Neighbours
-from gofast.pairs import Pairs, among, pack, unpack
+from gofast.pairs import among, pack, unpack
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels
@@ -102,11 +102,10 @@ def _joined(parts: Sequence[Candidates], folds: Sequence[NDArray[np.bool_]]) -> 
     """The folds' documents are numbered one after another."""
     if not parts:
         return Candidates(np.zeros(0, np.int64), {"guess": np.zeros(0, np.float32)})
-    firsts = np.cumsum([0, *map(np.count_nonzero, folds[:-1])])
-    pairs: Pairs = np.concatenate([part.pairs + (first << 32) for part, first in zip(parts, firsts, strict=True)])
-    return Candidates(
-        pairs, {name: np.concatenate([part.signals[name] for part in parts]) for name in parts[0].signals}
-    )
+    firsts = pack(np.cumsum([0, *map(np.count_nonzero, folds[:-1])]), np.zeros(1, np.int32))
+    pairs = np.concatenate([part.pairs + first for part, first in zip(parts, firsts, strict=True)])
+    signals = {name: np.concatenate([part.signals[name] for part in parts]) for name in parts[0].signals}
+    return Candidates(pairs, signals)
 
 
 @dataclass(frozen=True)
@@ -127,8 +126,7 @@ class _Examples:
         ]
         numbers = {code: number for number, code in enumerate(codes)}
         lists = [[numbers[code] for code in document.codes if code in numbers] for document in documents]
-        columns = np.array([column for own in lists for column in own], np.int32)
-        labels = Rows(np.cumsum([0, *map(len, lists)]), columns, np.ones(len(columns), np.float32), len(codes))
+        labels = Rows.of_lists(lists, len(codes))
         names = [(prepared.vocabulary and prepared.vocabulary.hierarchy(code)) or "" for code in codes]
         X = prepared.vectorizer.rows(documents, threads=threads)
         return cls(documents, X, lexicon.rank(documents, threads), labels, np.unique(names, return_inverse=True)[1])

@@ -154,7 +154,7 @@ class Sources:
 
         voted, ballots = places(pairs, votes.pairs)
         closest = np.zeros(X.height, np.float32)
-        np.maximum.at(closest, votes.pairs >> 32, votes.closest)
+        np.maximum.at(closest, unpack(votes.pairs)[0], votes.closest)
 
         lexical = {
             name: placed(of_ranked, values, 0) for name, values in zip(Signals.NAMES, ranked.values, strict=True)
