@@ -1,3 +1,3 @@
-from gofast.cli import main
+from gofast.cli import script
 
-raise SystemExit(main())
+raise SystemExit(script())

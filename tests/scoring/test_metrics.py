@@ -37,7 +37,7 @@ def assigned(scores):
 @given(CASES)
 def test_ranking_measures_agree_with_trec_eval_on_the_written_run(cases):
     judged, file = judge(cases), io.BytesIO()
-    write_run(file, [str(row) for row in range(len(cases))], judged.scores)
+    write_run(file, [([str(row) for row in range(len(cases))], judged.scores)])
     qrels = {str(row): dict.fromkeys(labels, 1) for row, (_, labels) in enumerate(cases)}
     wanted = {"P.1,3,10", "recall.1,3,10", "map_cut.1,3,10", "ndcg_cut.1,3,10", "recip_rank", "iprec_at_recall"}
     run = pytrec_eval.parse_run(file.getvalue().decode().splitlines())

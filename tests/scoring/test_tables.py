@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from gofast.errors import InputError
-from gofast.output import excel
-from gofast.output.columns import Repeated
+from gofast.output import delimited, excel, json_rows, standoff, trec
+from gofast.output.rows import Repeated, RowFormatter
 from gofast.output.tables import open_table
 from gofast.reading.guards import unguarded
 
@@ -44,9 +44,41 @@ def test_arrays_are_written_as_lists_are(tmp_path, name):
     columns = [numbers % 3, numbers - 5, numbers / 4, numbers > 9, Repeated(np.array([0.5, -7]), numbers % 3 - 1)]
     with open_table(tmp_path / name, "abcde") as table:
         table.write(columns)
-    slow = written(tmp_path / f"slow-{name}", zip(*(column.tolist() for column in columns), strict=True), "abcde")
+    lists = [*(column.tolist() for column in columns[:-1]), [[None, 0.5, -7.0][n % 3] for n in numbers]]
+    slow = written(tmp_path / f"slow-{name}", zip(*lists, strict=True), "abcde")
     read = cells if name == "t.tsv" else lambda path: list(openpyxl.load_workbook(path).active.values)
     assert read(tmp_path / name) == read(slow)
+
+
+SYNTAXES = {
+    "tsv": delimited.syntax("\t"),
+    "csv": delimited.syntax(","),
+    "json": json_rows.SYNTAX,
+    "excel": excel._SYNTAX,
+    "trec": trec._SYNTAX,
+    "pubtator": standoff._PUBTATOR,
+    "bioc": standoff._XML.syntax,
+    "bioc-json": standoff._JSON.syntax,
+}
+
+
+def spelled(column, syntax):
+    return RowFormatter(["", ""], syntax).groups([column], np.arange(len(column) + 1))
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES.values(), ids=SYNTAXES)
+def test_the_shortcut_for_plain_text_spells_as_the_format_does(syntax):
+    characters = [*map(chr, range(130)), "β", "\ud800"]
+    texts = [shape.format(c) for c in characters for shape in ("{}", "{}a", "a{}", "a{}a")]
+    texts += ["", "a_x0041_b", "a" * 40_000, *FORMULAS, *DATES]
+    assert spelled(texts, syntax) == list(map(syntax.spell, texts))
+
+
+@given(st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False)), st.lists(st.integers(-(2**63), 2**63 - 1)))
+def test_numbers_keep_their_value_and_scores_six_decimals(floats, integers):
+    assert list(map(int, spelled(np.array(integers, np.int64), json_rows.SYNTAX))) == integers
+    found = [json.loads(cell) for cell in spelled(np.float32(floats), json_rows.SYNTAX)]
+    assert found == [np.round(value, 6) if abs(value) < 1e9 else value for value in floats]
 
 
 @pytest.mark.parametrize("name", ["t.tsv", "t.csv"])

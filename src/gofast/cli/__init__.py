@@ -4,6 +4,7 @@ Such a module has `configure(parser)` and `run(arguments, console)`, and its doc
 """
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -78,3 +79,13 @@ def main(words: Sequence[str] | None = None) -> int:
         console.say("gofast: out of memory")
         return 1
     return 0
+
+
+def script() -> int:
+    """`main` for a process of its own, which it may set up to suit itself."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Or importing numpy starts a thread for each core, unused.
+    # Imports and vocabularies make many objects and few cycles. Searching them is a fifth of a short command.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()  # Nor need they be searched on the way out.
+    return status

@@ -4,29 +4,23 @@ A row is always one line. Text that a spreadsheet would run as a formula, or tur
 SEPT2, gets a leading apostrophe.
 """
 
-import io
 import re
-from collections.abc import Sequence
 
-from gofast.output.columns import Column
-from gofast.output.rows import RowFormatter, Syntax
+from gofast.output.rows import RowFormatter, Syntax, speller
 from gofast.reading.guards import guarded
 
 _BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
 
 
-class DelimitedWriter:
-    def __init__(self, file: io.BufferedIOBase, header: Sequence[str], separator: str) -> None:
-        self._file = file
-        self._needs_quotes = re.compile('"' if separator == "\t" else '[",;]').search
-        self._formatter = RowFormatter(Syntax(("", separator, "\n"), ("", ""), ("false", "true"), "", self._cell))
-        self.write([[name] for name in header])
+def syntax(separator: str) -> Syntax:
+    needing_quotes = '"' if separator == "\t" else '",;'
 
-    def write(self, columns: Sequence[Column]) -> None:
-        self._file.write("".join(self._formatter.pieces(columns)[0]).encode(errors="replace"))
+    def cell(text: str) -> str:
+        text = guarded(text if text.isprintable() else _BREAKS.sub(" ", text))
+        return '"' + text.replace('"', '""') + '"' if any(map(text.__contains__, needing_quotes)) else text
 
-    def _cell(self, text: str) -> str:
-        if not text.isprintable():
-            text = _BREAKS.sub(" ", text)
-        text = guarded(text)
-        return '"' + text.replace('"', '""') + '"' if self._needs_quotes(text) else text
+    return Syntax(speller(cell), special=needing_quotes)
+
+
+def delimited_rows(width: int, separator: str) -> RowFormatter:
+    return RowFormatter(["", *[separator] * (width - 1), "\n"], syntax(separator))

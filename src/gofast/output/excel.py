@@ -11,9 +11,10 @@ from contextlib import ExitStack, contextmanager
 from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
+
 from gofast.errors import InputError
-from gofast.output.columns import Column, as_text, plain
-from gofast.output.rows import RowFormatter, Syntax
+from gofast.output.rows import Column, RowFormatter, Syntax, height, speller
 
 # A longer table goes on in the next sheet.
 SHEET_ROWS = 1_048_576
@@ -47,34 +48,47 @@ def _text_cell(text: str, style: int = 1) -> str:
     return f' t="inlineStr" s="{style}"><is><t{spaced}>{coded}</t></is></c>'
 
 
-# Each cell starts with its place, which is filled in once its row's number is known: @ is the column and # the row.
-_CELL = '<c r="@#"'
-_TRUTH = ' t="b"><v>0</v></c>', ' t="b"><v>1</v></c>'
-_SYNTAX = Syntax((f'<row r="#">{_CELL}', _CELL, "</row>"), ("><v>", "</v></c>"), _TRUTH, "/>", _text_cell)
+# A cell is spelled from after its place, as in <c r="B7".
+_NUMBER = "><v>", "</v></c>"
+_SYNTAX = Syntax(
+    speller(_text_cell, _NUMBER, truth=(' t="b"><v>0</v></c>', ' t="b"><v>1</v></c>'), empty="/>"),
+    number=_NUMBER,
+    text=(' t="inlineStr" s="1"><is><t>', "</t></is></c>"),
+    special="<>&_",
+)
 
 
 def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
+def _width(column: Column, n_rows: int) -> int:
+    """The most characters in its first rows."""
+    cells = RowFormatter(["", ""], Syntax(speller(str))).groups([column], np.arange(n_rows + 1))
+    return max((len(cell.decode()) for cell in cells), default=0)
+
+
 class ExcelWriter:
     def __init__(self, archive: ZipFile, open_sheet: ExitStack, header: Sequence[str]) -> None:
         self._archive, self._open_sheet, self._header = archive, open_sheet, header
-        self._formatter = RowFormatter(_SYNTAX)
+        cells = "".join(f'<c r="{_letters(column)}%s"%s' for column in range(len(header)))
+        self._formatter = RowFormatter(f'<row r="%s">{cells}</row>'.split("%s"), _SYNTAX)
         self._widths = [len(name) for name in header]
         self._sheets = self._rows = self._bytes = 0
 
     def write(self, columns: Sequence[Column]) -> None:
-        pieces, row_length = self._formatter.pieces(columns)
+        first, end = 0, height(columns)
         if not self._sheets:
-            samples = ([name, *plain(column)[:200]] for name, column in zip(self._header, columns, strict=True))
-            self._widths = [max(len(as_text(value)) for value in sample) for sample in samples]
-        while pieces:
+            self._widths = [
+                max(len(name), _width(column, min(end, 200)))
+                for name, column in zip(self._header, columns, strict=True)
+            ]
+        while first < end:
             if not self._sheets or self._rows == SHEET_ROWS or self._bytes > _SHEET_BYTES:
                 self._start_sheet()
-            rows = min(len(pieces) // row_length, SHEET_ROWS - self._rows)
-            self._add_rows(pieces[: rows * row_length], row_length)
-            del pieces[: rows * row_length]
+            rows = min(end - first, SHEET_ROWS - self._rows)
+            self._add_rows(columns, first, first + rows)
+            first += rows
 
     def finish(self) -> None:
         if not self._sheets:
@@ -83,13 +97,11 @@ class ExcelWriter:
         for name, content in _other_parts(self._sheets).items():
             self._archive.writestr(name, _DECLARATION + content)
 
-    def _add_rows(self, pieces: list[str], row_length: int) -> None:
-        numbers = [str(self._rows + row) for row in range(1, len(pieces) // row_length + 1)]
-        for column in range(len(self._header)):
-            around = pieces[2 * column].replace("@", _letters(column)).split("#")
-            pieces[2 * column :: row_length] = [number.join(around) for number in numbers]
-        self._bytes += self._sheet.write("".join(pieces).encode(errors="replace"))
-        self._rows += len(numbers)
+    def _add_rows(self, columns: Sequence[Column], first: int, end: int) -> None:
+        numbers = [b"%d" % (self._rows + 1 + row - first) for row in range(end)]
+        placed = [numbers, *(part for column in columns for part in (numbers, column))]
+        self._bytes += self._sheet.write(self._formatter.groups(placed, np.array([first, end]))[0])
+        self._rows += end - first
 
     def _start_sheet(self) -> None:
         if self._sheets:
@@ -104,8 +116,7 @@ class ExcelWriter:
             f'{_DECLARATION}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">{_FROZEN_HEADER}</sheetView>'
             f"</sheetViews><cols>{widths}</cols><sheetData>".encode()
         )
-        bold = RowFormatter(_SYNTAX._replace(text=lambda name: _text_cell(name, style=2)))
-        self._add_rows(*bold.pieces([[name] for name in self._header]))
+        self._add_rows([[_text_cell(name, style=2).encode(errors="replace")] for name in self._header], 0, 1)
 
     def _end_sheet(self) -> None:
         self._sheet.write(b"</sheetData></worksheet>")

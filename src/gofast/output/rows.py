@@ -1,64 +1,104 @@
-"""Turning columns into the text of rows, with no Python code run for each row."""
+"""Turning columns into the text of rows, in any format, with no Python code run for a usual cell."""
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from gofast.output.columns import Column, Repeated, as_text, plain
+from gofast.output._rows import Cells, Decimals, Integers, Objects, Slot, join_rows
+
+
+class Values(Protocol):
+    """An array, or a sequence of text, numbers, booleans, None, lists of those, or bytes that are spelled already."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> Any: ...
+
+
+class Repeated(NamedTuple):
+    """A column whose row i is values[indices[i]], or empty for -1."""
+
+    values: Values
+    indices: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, column: "Column") -> "Repeated":
+        if isinstance(column, Repeated):
+            return column
+        if isinstance(column, np.ndarray) and column.dtype == bool:
+            return cls((False, True), column.view(np.int8))
+        return cls(column, np.arange(len(column)))
+
+
+Column = Values | Repeated
 
 
 class Syntax(NamedTuple):
-    """How a format spells rows and cells."""
+    """How a format spells a cell. `spell` decides, and the rest lets arrays and plain text do without it.
 
-    row: tuple[str, str, str]  # Before a row, between its cells, and after it.
-    number: tuple[str, str]  # Before and after a number.
-    truth: tuple[str, str]  # False and True.
-    empty: str
-    text: Callable[[str], str]
+    Text is plain if it is printable ASCII with none of `special`, starts with a letter, ends with neither a digit nor
+    a space, and is no longer than a spreadsheet's cell. Nothing takes such text for a number, a date or a formula.
+    """
+
+    spell: Callable[[Any], bytes]
+    number: tuple[str, str] = ("", "")  # Before and after a number.
+    text: tuple[str, str] = ("", "")  # Before and after plain text.
+    special: str = ""
+
+
+def speller(
+    text: Callable[[str], str],
+    number: tuple[str, str] = ("", ""),
+    truth: tuple[str, str] = ("false", "true"),
+    empty: str = "",
+) -> Callable[[Any], bytes]:
+    """`Syntax.spell` for a format with no lists of its own: their items get semicolons between."""
+
+    def spell(value: Any) -> bytes:
+        if isinstance(value, str):
+            cell = text(value)
+        elif isinstance(value, list | tuple):
+            cell = text("; ".join(map(str, value)))
+        elif isinstance(value, bool | np.bool_):
+            cell = truth[int(value)]
+        else:
+            cell = str(value).join(number) if value is not None and math.isfinite(value) else empty
+        return cell.encode(errors="replace")
+
+    return spell
+
+
+def height(columns: Sequence[Column]) -> int:
+    return len(Repeated.of(columns[0]).indices)
 
 
 class RowFormatter:
-    def __init__(self, syntax: Syntax) -> None:
+    """Spells each row as its cells among `gaps`: one before each cell, and one after the last."""
+
+    def __init__(self, gaps: Sequence[str], syntax: Syntax) -> None:
+        *self._gaps, self._end = (gap.encode() for gap in gaps)
         self._syntax = syntax
-        self._text = lru_cache(1 << 16)(syntax.text)  # The same codes and names come in every batch.
+        # Each column's last values, which nobody may change: the same codes and names come in every batch.
+        self._kept: dict[int, tuple[Values, Cells]] = {}
 
-    def pieces(self, columns: Sequence[Column]) -> tuple[list[str], int]:
-        """Strings that join into the rows' text, and how many of them make a row. Each second one is a cell."""
-        gap, between, end = self._syntax.row
-        template, filled = [], []
-        for column in columns:
-            cells, (before, after) = self._cells(column)
-            template += [gap + before, ""]
-            filled.append(cells)
-            gap = after + between
-        template.append(after + end)
-        pieces = template * len(filled[0])
-        for place, cells in enumerate(filled):
-            pieces[2 * place + 1 :: len(template)] = cells
-        return pieces, len(template)
+    def rows(self, columns: Sequence[Column]) -> bytes:
+        return self.groups(columns, np.array([0, height(columns)]))[0]
 
-    def _cells(self, column: Column) -> tuple[list[str], tuple[str, str]]:
-        """A column's cells, and what stands before and after each."""
-        if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and len(column) and np.isfinite(column).all():
-            if column.dtype.kind == "b":
-                column = Repeated([False, True], column.view(np.uint8))
-            elif column.dtype.kind != "f" and column.min() >= 0 and 4 * int(column.max()) < len(column):
-                column = Repeated(range(column.max() + 1), column)
-            else:  # JSON spells numbers as a table does, and far faster than str().
-                return msgspec.json.encode(plain(column)).decode()[1:-1].split(","), self._syntax.number
-        if isinstance(column, Repeated):
-            cells, (before, after) = self._cells(column.values)
-            whole = [f"{before}{cell}{after}" for cell in cells] if before or after else cells
-            return Repeated(whole, column.indices).tolist(self._syntax.empty), ("", "")
-        return [self._text(value) if type(value) is str else self._cell(value) for value in plain(column)], ("", "")
+    def groups(self, columns: Sequence[Column], starts: NDArray[np.int64], between: str = "") -> list[bytes]:
+        """The text of each group of rows, from starts[i] to starts[i + 1]."""
+        slots = []
+        for place, (gap, (values, indices)) in enumerate(zip(self._gaps, map(Repeated.of, columns), strict=True)):
+            if place not in self._kept or self._kept[place][0] is not values:
+                self._kept[place] = values, self._cells(values)
+            slots.append(Slot(gap, self._kept[place][1], indices))
+        return join_rows(slots, self._end, between.encode(), starts)
 
-    def _cell(self, value: Any) -> str:
-        if isinstance(value, bool | np.bool_):
-            return self._syntax.truth[int(value)]
-        if isinstance(value, int | float | np.number):
-            return str(value).join(self._syntax.number) if math.isfinite(value) else self._syntax.empty
-        return self._syntax.empty if value is None else self._text(as_text(value))
+    def _cells(self, values: Values) -> Cells:
+        if not isinstance(values, np.ndarray):
+            return Objects(values, self._syntax)
+        if values.dtype == np.float32:
+            return Decimals(values, self._syntax)
+        return Integers(values, self._syntax) if values.dtype.kind == "i" else Objects(values.tolist(), self._syntax)

@@ -4,101 +4,121 @@ abstract. A character that a format cannot hold becomes a space, so that they st
 
 import io
 import re
-from collections.abc import Iterable
-from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from collections.abc import Iterable, Sequence
+from functools import partial
+from html import escape
+from typing import NamedTuple
 
-import msgspec
+import numpy as np
 
 from gofast.corpus.document import Document
-from gofast.lexical.matcher import Match
+from gofast.lexical.matcher import Matcher
+from gofast.lexical.mentions import Mentions
+from gofast.output import json_rows
+from gofast.output._rows import slices
+from gofast.output.rows import Repeated, RowFormatter, Syntax, speller
 
-Matched = Iterable[tuple[Document, list[Match]]]
+Matched = Iterable[tuple[list[Document], Mentions]]
 
-_UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_NOT_IN_A_FIELD = re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff]")
-_COLLECTION = {"source": "gofast", "date": "", "key": ""}
+_writable = partial(re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]").sub, " ")
+_PUBTATOR = Syntax(speller(partial(re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff]").sub, " ")))
 
 
-def write_pubtator(file: io.BufferedIOBase, found: Matched) -> None:
-    def field(text: str) -> str:
-        return _NOT_IN_A_FIELD.sub(" ", text)
+class _BioC(NamedTuple):
+    """One of BioC's two spellings. Each %s is a cell."""
 
-    for document, matches in found:
-        name, text = re.sub(r"[\s|]", "_", field(document.id)), field(document.text)
-        shift = not document.title  # The format counts a separator after an empty title too.
-        lines = [f"{name}|t|{field(document.title)}", f"{name}|a|{field(document.abstract)}"]
-        lines += [
-            f"{name}\t{m.start + shift}\t{m.end + shift}\t{text[m.start : m.end]}\t{field(_type(m))}\t{field(m.code)}"
-            for m in matches
+    syntax: Syntax
+    between: str  # The items of a list.
+    collection: str
+    document: str  # Its id and passages.
+    passage: str  # Its type, offset, text and annotations.
+    annotation: str  # Its number, type, code, name, cost, offset, length and text.
+
+
+_XML = _BioC(
+    Syntax(speller(lambda text: escape(_writable(text), quote=False)), special="<>&"),
+    "",
+    '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
+    "<collection><source>gofast</source><date></date><key></key>%s\n</collection>\n",
+    "\n<document><id>%s</id>%s</document>",
+    '<passage><infon key="type">%s</infon><offset>%s</offset><text>%s</text>%s</passage>',
+    '<annotation id="%s"><infon key="type">%s</infon><infon key="identifier">%s</infon><infon key="name">%s</infon>'
+    '<infon key="cost">%s</infon><location offset="%s" length="%s" /><text>%s</text></annotation>',
+)
+_JSON = _BioC(
+    json_rows.SYNTAX._replace(spell=lambda text: json_rows.SYNTAX.spell(text and _writable(text))),
+    ",",
+    '{"source":"gofast","date":"","key":"","infons":{},"documents":[%s\n]}\n',
+    '\n{"id":%s,"infons":{},"passages":[%s],"annotations":[],"relations":[]}',
+    '{"infons":{"type":%s},"offset":%s,"text":%s,"sentences":[],"annotations":[%s],"relations":[]}',
+    '{"id":"%s","infons":{"type":%s,"identifier":%s,"name":%s,"cost":"%s"},"locations":[{"offset":%s,"length":%s}],'
+    '"text":%s}',
+)
+
+
+class _Types:
+    """Both formats want a type of entity for each code. Its prefix stands for it."""
+
+    def __init__(self, codes: Sequence[str]) -> None:
+        self._codes = codes
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __getitem__(self, column: int) -> str:
+        if re.fullmatch(r"D\d{6}(?:\d{3})?", self._codes[column]):
+            return "MeSH"
+        prefix = re.match(r"(\w+):(?!//)", self._codes[column])
+        return prefix[1] if prefix else "Concept"
+
+
+def _write_pubtator(file: io.BufferedIOBase, matcher: Matcher, batches: Matched) -> None:
+    records = RowFormatter(["", "|t|", "\n", "|a|", "\n", "\n"], _PUBTATOR)
+    lines, types = RowFormatter(["", *"\t" * 5, "\n"], _PUBTATOR), _Types(matcher.codes)
+    for documents, found in batches:
+        names = [re.sub(r"[\s|\0-\x1f\ud800-\udfff]", "_", document.id) for document in documents]
+        titles, abstracts = [each.title for each in documents], [each.abstract for each in documents]
+        shifts = np.array([not title for title in titles])[found.rows]  # An empty title has its separator too.
+        columns = [
+            *(Repeated(names, found.rows), found.starts + shifts, found.ends + shifts),
+            slices([document.text for document in documents], found.rows, found.starts, found.ends),
+            *(Repeated(types, found.columns), Repeated(matcher.codes, found.columns)),
         ]
-        file.write("\n".join([*lines, "", ""]).encode())
+        mentions = lines.groups(columns, np.searchsorted(found.rows, np.arange(len(documents) + 1)))
+        file.write(records.rows([names, titles, names, abstracts, mentions]))
 
 
-def write_bioc_json(file: io.BufferedIOBase, found: Matched) -> None:
-    file.write(msgspec.json.encode({**_COLLECTION, "infons": {}, "documents": []}).removesuffix(b"]}"))
-    for number, (document, matches) in enumerate(found):
-        file.write(b",\n"[not number :] + msgspec.json.encode(_bioc_document(document, matches)))
-    file.write(b"\n]}\n")
+def _write_bioc(spelling: _BioC, file: io.BufferedIOBase, matcher: Matcher, batches: Matched) -> None:
+    records, passages, annotations = (
+        RowFormatter(pattern.split("%s"), spelling.syntax)
+        for pattern in (spelling.document, spelling.passage, spelling.annotation)
+    )
+    opening, closing = spelling.collection.encode().split(b"%s")
+    types, between = _Types(matcher.codes), spelling.between
+    file.write(opening)
+    for number, (documents, found) in enumerate(batches):
+        # Part 2i is the title of document i, and part 2i + 1 its abstract. Each that has text is a passage.
+        parts = [part for document in documents for part in (document.title, document.abstract)]
+        lengths = np.array(list(map(len, parts)))
+        offsets = np.zeros_like(lengths)
+        offsets[1::2] = lengths[::2] + (lengths[::2] > 0)
+        kept = lengths > 0
+        kept[1::2] |= ~kept[::2]
+        shown = np.flatnonzero(kept)
+
+        columns = [
+            np.arange(1, len(found.rows) + 1) - np.searchsorted(found.rows, found.rows),
+            *(Repeated(values, found.columns) for values in (types, matcher.codes, matcher.names)),
+            *(found.costs, found.starts, found.ends - found.starts),
+            slices([document.text for document in documents], found.rows, found.starts, found.ends),
+        ]
+        owners = 2 * found.rows + (found.starts >= lengths[::2][found.rows])
+        inner = annotations.groups(columns, np.searchsorted(owners, [*shown, len(parts)]), between)
+        columns = [Repeated(("title", "abstract"), shown % 2), offsets[shown], Repeated(parts, shown), inner]
+        inner = passages.groups(columns, np.searchsorted(shown // 2, np.arange(len(documents) + 1)), between)
+        (text,) = records.groups([[each.id for each in documents], inner], np.array([0, len(documents)]), between)
+        file.writelines([between.encode() * (number > 0), text])
+    file.write(closing)
 
 
-def write_bioc_xml(file: io.BufferedIOBase, found: Matched) -> None:
-    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection>')
-    file.write("".join(f"<{tag}>{text}</{tag}>" for tag, text in _COLLECTION.items()).encode() + b"\n")
-    for document, matches in found:
-        record, root = _bioc_document(document, matches), Element("document")
-        SubElement(root, "id").text = record["id"]
-        for passage in record["passages"]:
-            outer = _with_infons(SubElement(root, "passage"), passage)
-            SubElement(outer, "offset").text = str(passage["offset"])
-            SubElement(outer, "text").text = passage["text"]
-            for annotation in passage["annotations"]:
-                inner = _with_infons(SubElement(outer, "annotation", id=annotation["id"]), annotation)
-                SubElement(inner, "location", {key: str(value) for key, value in annotation["locations"][0].items()})
-                SubElement(inner, "text").text = annotation["text"]
-        file.write(tostring(root, encoding="unicode").encode() + b"\n")
-    file.write(b"</collection>\n")
-
-
-def _with_infons(element: Element, record: dict[str, Any]) -> Element:
-    for key, value in record["infons"].items():
-        SubElement(element, "infon", key=key).text = value
-    return element
-
-
-def _bioc_document(document: Document, matches: list[Match]) -> dict[str, Any]:
-    def clean(text: str) -> str:
-        return _UNWRITABLE.sub(" ", text)
-
-    def annotation(number: int, match: Match) -> dict[str, Any]:
-        infons = {"type": _type(match), "identifier": match.code, "name": match.name, "cost": str(match.cost)}
-        return {
-            "id": str(number),
-            "infons": {key: clean(value) for key, value in infons.items()},
-            "text": text[match.start : match.end],
-            "locations": [{"offset": match.start, "length": match.end - match.start}],
-        }
-
-    text = clean(document.text)
-    spans = {"title": (0, len(document.title)), "abstract": (len(text) - len(document.abstract), len(text))}
-    passages = [
-        {
-            "offset": start,
-            "infons": {"type": kind},
-            "text": text[start:end],
-            "sentences": [],
-            "annotations": [annotation(n, match) for n, match in enumerate(matches, 1) if start <= match.start < end],
-            "relations": [],
-        }
-        for kind, (start, end) in spans.items()
-        if start < end or (kind == "abstract" and not text)
-    ]
-    return {"id": clean(document.id), "infons": {}, "passages": passages, "annotations": [], "relations": []}
-
-
-def _type(match: Match) -> str:
-    """Both formats want a type of entity. The code's prefix stands for it."""
-    if re.fullmatch(r"D\d{6}(?:\d{3})?", match.code):
-        return "MeSH"
-    prefix = re.match(r"(\w+):(?!//)", match.code)
-    return prefix[1] if prefix else "Concept"
+WRITERS = {"pubtator": _write_pubtator, "bioc": partial(_write_bioc, _XML), "bioc-json": partial(_write_bioc, _JSON)}

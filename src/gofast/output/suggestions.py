@@ -1,14 +1,16 @@
 """Writing a scorer's suggestions as they are made."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
-from gofast.output.columns import Column, Repeated
 from gofast.output.formats import SUGGESTION_FORMATS, Destination, choose_format, open_output
-from gofast.output.tables import as_records, open_table, write_json_lines
+from gofast.output.rows import Column, Repeated
+from gofast.output.tables import open_lists
 from gofast.output.trec import write_run
 from gofast.progress import SILENT, Progress
 from gofast.scorer import Scorer
@@ -37,18 +39,14 @@ def write_suggestions(
     batches = _counted(scorer.stream(texts, top, explain=explain, threads=threads), progress)
     if assigned_only:
         batches = ((ids, scores.keep(scores.assigned)) for ids, scores in batches)
-    if format in ("jsonl", "trec"):
+    if format == "trec":
         with open_output(path) as file:
-            for ids, scores in batches:
-                if format == "trec":
-                    write_run(file, ids, scores)
-                else:
-                    write_json_lines(file, _records(ids, scores, scorer.names))
+            write_run(file, batches)
         return
     first = next(batches, None)  # Its details complete the header.
-    with open_table(path, ["document", *FIELDS, *(first[1].details if first else ())], format) as table:
+    with open_lists(path, "suggestions", [*FIELDS, *(first[1].details if first else ())], format) as write:
         for ids, scores in chain([first] if first else [], batches):
-            table.write(_rows(ids, scores, scorer.names))
+            write(ids, scores.starts, _columns(scores, scorer.names))
 
 
 def _counted(
@@ -69,25 +67,11 @@ def _counted(
 
 
 def _columns(scores: Scores, names: Sequence[str]) -> list[Column]:
-    codes, named = Repeated.of(scores.codes, scores.columns), Repeated.of(names, scores.columns)
-    return [codes, named, scores.ranks, scores.values, scores.assigned, *scores.evidence().values()]
+    def shown(detail: NDArray[Any]) -> Column:
+        """An offset of -1 is an empty cell."""
+        if detail.dtype.kind != "i":
+            return detail
+        return Repeated(detail, np.where(detail < 0, -1, np.arange(len(detail))))
 
-
-def _records(ids: Sequence[str], scores: Scores, names: Sequence[str]) -> list[dict[str, object]]:
-    entries = as_records([*FIELDS, *scores.details], _columns(scores, names))
-    spans = zip(ids, pairwise(scores.starts.tolist()), strict=True)
-    return [{"document": name, "suggestions": entries[start:end]} for name, (start, end) in spans]
-
-
-def _rows(ids: Sequence[str], scores: Scores, names: Sequence[str]) -> list[Column]:
-    """A row for each suggestion, and one with only the id for a document that has none."""
-    lengths = np.diff(scores.starts)
-    gaps = scores.starts[:-1][lengths == 0]
-
-    def padded(column: Column) -> Column:
-        values, indices = column if isinstance(column, Repeated) else (column, np.arange(len(column)))
-        return Repeated(values, np.insert(indices, gaps, -1))
-
-    columns = _columns(scores, names)
-    documents = Repeated(ids, np.repeat(np.arange(len(ids)), np.maximum(lengths, 1)))
-    return [documents, *(map(padded, columns) if len(gaps) else columns)]
+    codes, named = Repeated(scores.codes, scores.columns), Repeated(names, scores.columns)
+    return [codes, named, scores.ranks, scores.values, scores.assigned, *map(shown, scores.details.values())]

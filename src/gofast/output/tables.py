@@ -1,53 +1,33 @@
 """Writing any table, a batch at a time, as TSV, CSV, JSON Lines or Excel."""
 
-import io
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
-from gofast.output.columns import Column, plain
-from gofast.output.delimited import DelimitedWriter
+from gofast.output.delimited import delimited_rows
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
+from gofast.output.json_rows import SYNTAX, json_rows
+from gofast.output.rows import Column, Repeated, RowFormatter
 
 _BATCH_ROWS = 10_000
 
+# Takes documents' ids, the row at which each one's list starts (and the last one's end), and the rows' columns.
+WriteLists = Callable[[Sequence[str], NDArray[np.int64], Sequence[Column]], object]
 
-class Table:
+
+class Table(NamedTuple):
     """An open table. Values are text, numbers, booleans, None, or lists of those."""
 
-    def __init__(self, write: Callable[[Sequence[Column]], object]) -> None:
-        self._write = write
-
-    def write(self, columns: Sequence[Column]) -> None:
-        """Add rows, given as one column for each name in the header."""
-        self._write(columns)
+    write: Callable[[Sequence[Column]], object]  # Adds rows, given as one column for each name in the header.
 
     def write_rows(self, rows: Iterable[Sequence[Any]]) -> None:
         remaining = iter(rows)
         while batch := list(islice(remaining, _BATCH_ROWS)):
-            self._write([list(column) for column in zip(*batch, strict=True)])
-
-
-def as_records(header: Sequence[str], columns: Sequence[Column]) -> list[Any]:
-    """Rows that msgspec writes as JSON objects. They are several times faster to make than dictionaries."""
-    names = {f"field{place}": name for place, name in enumerate(header)}
-    return list(map(msgspec.defstruct("Record", list(names), rename=names, gc=False), *map(plain, columns)))
-
-
-def write_json_lines(file: io.BufferedIOBase, records: Sequence[Any]) -> None:
-    encoder = msgspec.json.Encoder(enc_hook=lambda number: number.tolist())
-    try:
-        lines = encoder.encode_lines(records)
-    except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
-        plain_records = msgspec.to_builtins(records, enc_hook=encoder.enc_hook)
-        lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in plain_records).encode(
-            errors="replace"
-        )
-    file.write(lines)
+            self.write(list(zip(*batch, strict=True)))
 
 
 @contextmanager
@@ -60,7 +40,34 @@ def open_table(path: Destination, header: Sequence[str], format: str | None = No
 
             with open_excel(file, header) as writer:
                 yield Table(writer.write)
-        elif format == "jsonl":
-            yield Table(lambda columns: write_json_lines(file, as_records(header, columns)))
+            return
+        if format == "jsonl":
+            formatter = json_rows(header, "\n")
         else:
-            yield Table(DelimitedWriter(file, header, "," if format == "csv" else "\t").write)
+            formatter = delimited_rows(len(header), "," if format == "csv" else "\t")
+            file.write(formatter.rows([[name] for name in header]))
+        yield Table(lambda columns: file.write(formatter.rows(columns)))
+
+
+@contextmanager
+def open_lists(path: Destination, name: str, header: Sequence[str], format: str) -> Iterator[WriteLists]:
+    """Open a table that has a list of rows for each document.
+
+    In JSON Lines a document is one line, with its list under `name`. In the other formats each row starts with the
+    document's id, and a document with no rows gets one with only that.
+    """
+    if format != "jsonl":
+        with open_table(path, ["document", *header], format) as table:
+            yield lambda ids, starts, columns: table.write(_flattened(ids, starts, columns))
+        return
+    entries, lines = json_rows(header), RowFormatter(['{"document":', f',"{name}":[', "]}\n"], SYNTAX)
+    with open_output(path) as file:
+        yield lambda ids, starts, columns: file.write(lines.rows([ids, entries.groups(columns, starts, ",")]))
+
+
+def _flattened(ids: Sequence[str], starts: NDArray[np.int64], columns: Sequence[Column]) -> list[Column]:
+    lengths = np.diff(starts)
+    gaps = starts[:-1][lengths == 0]
+    if len(gaps):
+        columns = [Repeated(values, np.insert(indices, gaps, -1)) for values, indices in map(Repeated.of, columns)]
+    return [Repeated(ids, np.repeat(np.arange(len(ids)), np.maximum(lengths, 1))), *columns]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.output.columns import Repeated
+from gofast.output.rows import Repeated, RowFormatter, Syntax, speller
 from gofast.scores import Scores
 
 _SPACE = re.compile(r"\s")
@@ -15,6 +15,9 @@ _SPACE = re.compile(r"\s")
 
 def _field(name: str) -> str:
     return _SPACE.sub(lambda space: f"%{ord(space[0]):02X}", name)  # Fields are split at any white space.
+
+
+_SYNTAX = Syntax(speller(_field), special=" ")
 
 
 def _untied(scores: Scores) -> NDArray[np.float32]:
@@ -26,21 +29,14 @@ def _untied(scores: Scores) -> NDArray[np.float32]:
     return np.where(steps < 0, -steps | 0x80000000, steps).astype(np.uint32).view(np.float32)
 
 
-def write_run(file: io.BufferedIOBase, ids: Sequence[str], scores: Scores) -> None:
-    """A document with nothing to suggest has no line: `trec_eval -c` counts it as zero."""
-    codes = Repeated.of(scores.codes, scores.columns)
-    entries = zip(
-        Repeated([_field(name) for name in ids], scores.rows).tolist(),
-        Repeated([_field(code) for code in codes.values], codes.indices).tolist(),
-        scores.ranks.tolist(),
-        _untied(scores).tolist(),
-        strict=True,
-    )
-    file.write(
-        "".join([f"{name} Q0 {code} {rank} {score:.9g} gofast\n" for name, code, rank, score in entries]).encode(
-            errors="replace"
+def write_run(file: io.BufferedIOBase, batches: Iterable[tuple[Sequence[str], Scores]]) -> None:
+    """A batch is ids and scores. A document with nothing to suggest has no line: `trec_eval -c` counts it as 0."""
+    lines = RowFormatter(["", " Q0 ", " ", " ", " gofast\n"], _SYNTAX)
+    for ids, scores in batches:
+        untied = (b"%.9g " * len(scores.values) % tuple(_untied(scores).tolist())).split()
+        file.write(
+            lines.rows([Repeated(ids, scores.rows), Repeated(scores.codes, scores.columns), scores.ranks, untied])
         )
-    )
 
 
 def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, str]]) -> None:
