@@ -68,6 +68,7 @@ def test_go_and_a_species_arrive_despite_throttling_and_a_cut_reply(replies, tmp
         (["mesh", "--release", "2021"], "/2021/xmlmesh/desc2021.gz", MESH, "mesh-2021.xml.gz"),
         (["mesh"], "/MESH_FILES/xmlmesh/desc{}.gz", MESH, "mesh-{}.xml.gz"),
     ],
+    ids=["annotations", "past MeSH", "current MeSH"],  # A compressed file holds the time, so it cannot be an id.
 )
 def test_earlier_releases_are_found_under_their_own_names(replies, tmp_path, words, path, content, name):
     last_year = date.today().year - 1
