@@ -6,6 +6,7 @@
 #include "match/compile.hpp"
 #include "match/matcher.hpp"
 #include "match/products.hpp"
+#include "match/sentences.hpp"
 
 namespace gofast {
 namespace {
@@ -77,8 +78,8 @@ struct CollectorPause {
 py::list as_objects(const py::type& type, const Array<int64_t>& starts, const Table& table,
                     const py::list& labels, const py::function& label) {
   const auto mentions = as_rows<match::Mention>(table);
-  std::vector<py::object> shared(
-      std::min<size_t>(mentions.size(), 4096));  // Abstracts use the same few offsets.
+  // Abstracts use the same few offsets.
+  std::vector<py::object> shared(std::min<size_t>(mentions.size(), 4096));
   const auto number = [&](uint32_t value) -> py::object {
     if (value >= shared.size()) return py::int_(value);
     return shared[value] ? shared[value] : shared[value] = py::int_(value);
@@ -136,6 +137,11 @@ void bind_match(py::module_ module) {
   module.def("compile", &compile);
   module.def("as_objects", &as_objects);
   module.def("products", &products);
+  module.def("contradicted", [](const py::sequence& terms, const py::sequence& texts) {
+    return to_array(match::contradicted(Texts(terms).span(), Texts(texts).span()));
+  });
+  module.def("sentences",
+             [](const py::sequence& texts) { return to_table(match::sentences(Texts(texts).span())); });
   py::class_<Automaton>(module, "Automaton")
       .def(py::init<const Array<uint8_t>&, Table, Table, Table, const py::handle&>())
       .def("find", &Automaton::find);

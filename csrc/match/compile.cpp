@@ -111,7 +111,7 @@ class Compiler {
       word.content |= cased;
     }
     word.last = pieces_.size();
-    word.has_digit = token.word.find_first_of("0123456789") != token.word.npos;
+    word.has_digit = std::ranges::any_of(token.word, is_digit);
     term_.push_back(word);
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "match/spelling.hpp"
 #include "text/word_table.hpp"
 
 namespace gofast::match {
@@ -83,6 +84,25 @@ constexpr Rewrite kContrasts[] = {
     {"ureter", "urethr"}, {"infect", "inject"}, {"sim", "stim"}, {"side", "tide"}, {"top", "typ"}, {"top", "trop"},
     {"in", "ion"}, {"ino", "iono"}, {"strict", "struct"}, {"firm", "form"}, {"vict", "vect"}, {"formul", "formyl"},
     {"amin", "lamin"}, {"genesis", "genosis"}};
+
+// Words of an English dictionary or of MEDLINE that are one edit from a word of GO or MeSH, and mean something else.
+constexpr Rewrite kLookalikes[] = {
+    {"acclamation", "acclimation"}, {"adamantine", "adamantane"}, {"anthracnos", "anthracos"}, {"bearberry", "barberry"},
+    {"blepharoplasty", "blepharoplast"}, {"brachyury", "brachyura"}, {"californica", "california"},
+    {"cancroid", "chancroid"}, {"cariogen", "cardiogen"}, {"cognation", "cognition"}, {"communiz", "communic"},
+    {"complexion", "complexon"}, {"conjunctive", "conjunctiva"}, {"connexion", "connexon"}, {"corrasion", "corrosion"},
+    {"crenat", "cremat"}, {"cytotax", "cytotox"}, {"defection", "defecation"}, {"dentation", "dentition"},
+    {"deprecat", "depreciat"}, {"deuterostom", "deuterosom"}, {"diaphorese", "diaphorase"}, {"eduction", "education"},
+    {"endotheci", "endotheli"}, {"epididymidis", "epididymitis"}, {"ethiolog", "etholog"}, {"floresc", "fluoresc"},
+    {"fluorinat", "fluoridat"}, {"frication", "friction"}, {"gamboling", "gambling"}, {"geminat", "germinat"},
+    {"habitation", "habituation"}, {"hardiness", "hardness"}, {"heliotropism", "heliotropium"},
+    {"hydropen", "hydropon"}, {"hypodermics", "hypodermis"}, {"hypophase", "hypophyse"}, {"infract", "infarct"},
+    {"intercept", "interocept"}, {"lability", "liability"}, {"lase", "lyse"}, {"lysin", "lysis"},
+    {"marasmus", "marasmius"}, {"metaphase", "metaphyse"}, {"metaphysis", "metaphysics"},
+    {"overheat", "overeat"}, {"personalty", "personality"}, {"phonograph", "photograph"}, {"phosphon", "phosphin"},
+    {"phytogeo", "phylogeo"}, {"plasty", "plasmy"}, {"pornograph", "portograph"}, {"premeditat", "premedicat"},
+    {"proptos", "pyroptos"}, {"provab", "probab"}, {"salvation", "salivation"}, {"silyl", "sialyl"},
+    {"somatolog", "stomatolog"}, {"tolidin", "toluidin"}, {"verbaliz", "vernaliz"}};
 // clang-format on
 
 // From this length on, changing or adding any letter seldom gives another word, as it does in "estimation"
@@ -102,8 +122,6 @@ bool sound_alike(char first, char second) {
 bool is_easily_dropped(std::string_view word, size_t at) {
   return sound_alike(word[at], 'a') || word[at] == 'h' || word[at] == word[at - 1];
 }
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 // Trying every rule on every new word would be a third of the matcher's work. A sieve gives, as a bit mask,
 // the rules that agree with a word in two letters: its first two, or its last two.
@@ -289,10 +307,11 @@ bool is_slip(std::string_view first, std::string_view second) {
     if (at < 3 || !(changed || swapped)) return false;
     if (changed && first.size() < kFewNeighbours && !sound_alike(first[at], second[at])) return false;
   }
-  return std::ranges::none_of(kContrasts, [&](const Rewrite& pair) {
+  const auto parts_them = [&](const Rewrite& pair) {
     return turns_into(first, second, at, pair.first, pair.second) ||
            turns_into(first, second, at, pair.second, pair.first);
-  });
+  };
+  return std::ranges::none_of(kContrasts, parts_them) && std::ranges::none_of(kLookalikes, parts_them);
 }
 
 }  // namespace gofast::match

@@ -27,8 +27,9 @@ std::vector<Relative> relatives(std::string_view word);
 
 // Whether two words differ by one letter (added, dropped, changed, or swapped with the next) in a way that is
 // likelier a slip than another meaning. The first letter must stay (symmetric, asymmetric); the first three
-// may not be changed or swapped (adduction, abduction); and neither may a contrast (nitrate, nitrite).
-// In a word of under eleven letters, only letters that sound alike or are hardly heard may differ.
+// may not be changed or swapped (adduction, abduction); and neither may a contrast (nitrate, nitrite) or a
+// listed pair of real words (lability, liability). In a word of under eleven letters, only letters that sound
+// alike or are hardly heard may differ.
 bool is_slip(std::string_view first, std::string_view second);
 
 }  // namespace gofast::match

@@ -19,12 +19,9 @@ bool is_section_label(text::Text text, const text::Token& token) {
 // As "IL-6 at 1" would be for IL-1. A list, such as "IL-6 and 1" or "IL-6/1", does mean both.
 bool passes_over_a_number(text::Text text, std::span<const text::Token> tokens, const Mention& mention) {
   if (!(mention.traits & kLoose) || mention.end - mention.start < 3) return false;
-  const auto is_number = [](const text::Token& token) {
-    return token.word[0] >= '0' && token.word[0] <= '9';
-  };
   const text::Token &before = tokens[mention.end - 2], &last = tokens[mention.end - 1];
   const bool listed = before.word == "and" || before.word == "or" || text[before.end] == '/';
-  return is_number(tokens[mention.start + 1]) && is_number(last) && !listed;
+  return is_digit(tokens[mention.start + 1].word[0]) && is_digit(last.word[0]) && !listed;
 }
 
 }  // namespace

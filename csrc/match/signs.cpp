@@ -1,5 +1,8 @@
 #include "match/signs.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "match/spelling.hpp"
 
 namespace gofast::match {
@@ -40,8 +43,7 @@ Sign sign_before(text::Text text, std::span<const text::Token> tokens, size_t wo
 }
 
 bool is_marker(const text::Token& token) {
-  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
-  return !is_digit(token.word.front()) && token.word.find_first_of("0123456789") != token.word.npos;
+  return !is_digit(token.word.front()) && std::ranges::any_of(token.word, is_digit);
 }
 
 bool touches_next(std::span<const text::Token> tokens, size_t word) {
@@ -56,6 +58,18 @@ bool starts_signed_markers(text::Text text, std::span<const text::Token> tokens,
     if (!is_dash(after) || !touches_next(tokens, at)) return sign_in(after) != Sign::kNone;
   }
   return false;
+}
+
+bool has_only_otherwise(text::Text text, std::span<const text::Token> tokens, std::string_view word,
+                        Sign sign) {
+  bool found = false;
+  for (size_t at = 0; at < tokens.size(); at++) {
+    if (tokens[at].word != word) continue;
+    const Sign written = sign_of(text, tokens, at);
+    if (written == Sign::kNone || written == sign) return false;
+    found = true;
+  }
+  return found;
 }
 
 }  // namespace
@@ -73,6 +87,22 @@ Sign sign_of(text::Text text, std::span<const text::Token> tokens, size_t word) 
   const char32_t next = character_at(text, end + 1);
   const bool punctuates = is_dash(after) && (next == '(' || next == '[' || next == '>' || is_dash(next));
   return punctuates ? Sign::kNone : sign_at(text, end);
+}
+
+std::vector<uint8_t> contradicted(std::span<const text::Text> terms, std::span<const text::Text> texts) {
+  if (terms.size() != texts.size()) throw std::invalid_argument("expected one text for each term");
+  std::vector<uint8_t> found(terms.size());
+  text::Tokenizer of_terms, of_texts;
+  std::span<const text::Token> tokens;
+  for (size_t i = 0; i < terms.size(); i++) {
+    if (i == 0 || texts[i].data != texts[i - 1].data) tokens = of_texts.split(texts[i]);
+    const auto words = of_terms.split(terms[i]);
+    for (size_t word = 0; word < words.size(); word++) {
+      const Sign sign = sign_of(terms[i], words, word);
+      found[i] |= sign != Sign::kNone && has_only_otherwise(texts[i], tokens, words[word].word, sign);
+    }
+  }
+  return found;
 }
 
 }  // namespace gofast::match

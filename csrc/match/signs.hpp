@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "text/tokenizer.hpp"
 
@@ -21,5 +22,9 @@ inline Signs placed(Sign sign, size_t piece) {
 // A sign follows its word, bare, in brackets or as "positive" or "negative"; or it goes before, in brackets.
 // A hyphen that joins two words is none, but for that between signed markers, as in CD4-CD8+.
 Sign sign_of(text::Text text, std::span<const text::Token> tokens, size_t word);
+
+// For each i, whether terms[i] has a signed word that texts[i] has only with other signs. It is quickest when
+// equal texts are together. Throws std::invalid_argument unless there are as many of each.
+std::vector<uint8_t> contradicted(std::span<const text::Text> terms, std::span<const text::Text> texts);
 
 }  // namespace gofast::match

@@ -10,6 +10,7 @@
 namespace gofast::match {
 
 inline bool is_capital(char32_t letter) { return letter >= 'A' && letter <= 'Z'; }
+inline bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 inline bool is_blank(char32_t character) {
   return character <= ' ' || character == 0xA0 || (character >= 0x2000 && character <= 0x200A) ||
          character == 0x202F || character == 0x3000;

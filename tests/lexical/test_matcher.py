@@ -95,6 +95,11 @@ def test_a_variant_is_found_at_its_cost(term, text, cost):
         ("neuroregeneration", "neurodegeneration"),
         ("cardiotonic", "cardiotoxic"),
         ("depletion", "deletion"),
+        ("liability", "lability"),
+        ("Marasmius", "marasmus"),
+        ("metaphysics", "metaphysis"),
+        ("hydrolase", "hydrolyse"),
+        ("pyroptosis", "proptosis"),
         ("addiction", "addition"),
         ("deceased", "decreased"),
         ("stimulation", "simulation"),
@@ -142,8 +147,8 @@ def test_another_meaning_is_not_found(term, text):
 
 
 def test_a_word_of_the_vocabulary_is_no_slip_for_another():
-    assert found(["Marasmius"], "marasmus") == [("Marasmius", "marasmus", 1)]
-    assert found(["Marasmius", "infantile marasmus"], "marasmus") == []
+    assert found(["Brucellus"], "brucelus") == [("Brucellus", "brucelus", 1)]
+    assert found(["Brucellus", "infantile brucelus"], "brucelus") == []
 
 
 def test_each_sign_finds_its_own_term():

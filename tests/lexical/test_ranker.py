@@ -1,19 +1,21 @@
 import math
 import os
+import random
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from gofast import Document, InputError, Matcher, Ranker, Vocabulary
+from gofast._core.match import sentences
 from gofast._core.text import stem
 from gofast.archive import Archive, write_archive
 from gofast.features import STOP_WORDS
 from gofast.lexical import RANKERS, FusionSettings, Signals, tune
 from gofast.lexical.phrases import noun_phrases
-from gofast.lexical.sentences import LONGEST, sentences
 from gofast.lexical.settings import save_settings
 from gofast.vocabulary import Term
 
@@ -138,10 +140,24 @@ def test_evidence_for_pairs_that_have_none(go):
 
 
 def test_sentences():
-    document = Document("1", "Title", "Smith et al. (E. coli) grew 1.5 cm. p53 rose? Yes.\n\nnext " + "word " * 500)
-    found = [document.text[a:b] for a, b in sentences(document)]
+    text = "Title\fSmith et al. (E. coli) grew 1.5 cm. p53 rose? Yes.\n\nnext " + "word " * 500
+    found = [text[start:end] for _, start, end in sentences([text])]
     assert found[:4] == ["Title", "Smith et al. (E. coli) grew 1.5 cm.", "p53 rose?", "Yes."]
-    assert max(map(len, found)) <= LONGEST and " ".join(found[4:]).split() == ["next"] + ["word"] * 500
+    assert max(map(len, found)) <= 600 and " ".join(found[4:]).split() == ["next"] + ["word"] * 500
+
+
+def test_sentences_agree_with_their_rules_as_patterns():
+    abbreviations = r"(?<!\b[A-Z]\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bFig\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
+    end = re.compile(rf"""[.!?]{abbreviations}["')\]]{{0,3}}(?=\s+["(\[]?\w?[A-Z0-9])|[。\f]|\n[ \r]{{0,3}}\n""")
+    passage = re.compile(r"\S(?:.{0,598}\S(?!\S)|\S{0,599})", re.DOTALL)
+    rng, parts = random.Random(0), [*'....   \n\n\f\r!?"()。Aaé7', "al", "Fig", "e.g", "x" * 299, "😀"]
+    texts = ["".join(rng.choices(parts, k=rng.randrange(40))) for _ in range(3000)]
+    assert sentences(texts).tolist() == [
+        [number, *found.span()]
+        for number, text in enumerate(texts)
+        for span in pairwise([0, *(each.end() for each in end.finditer(text)), len(text)])
+        for found in passage.finditer(text, *span)
+    ]
 
 
 def test_signals_agree_with_the_scores(go, papers):
@@ -210,6 +226,22 @@ def test_the_compiled_copy_is_reused_but_never_stale(kind, tmp_path, monkeypatch
 def test_bad_settings_are_refused(changes, message):
     with pytest.raises(InputError, match=message):
         FusionSettings(**changes)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("CD4- T cells", {"CD4- T cell"}),
+        ("T cells that were CD4(+)", {"CD4+ T cell"}),
+        ("T cells that were CD4+ or CD4(-)", {"CD4+ T cell", "CD4- T cell"}),
+        ("T cells with CD4", {"CD4+ T cell", "CD4- T cell"}),
+        ("Gram-positive cocci and other bacteria", {"Gram-Positive Bacteria"}),
+    ],
+)
+def test_shared_words_do_not_propose_a_term_with_the_other_sign(text, expected):
+    names = ["CD4+ T cell", "CD4- T cell", "Gram-Positive Bacteria", "Gram-Negative Bacteria"]
+    ranker = Ranker(Vocabulary(Term(name, name) for name in names))
+    assert {each.name for each in ranker.suggest(["CD4+", text, "CD4-"])[1]} == expected
 
 
 def test_check_tags_are_suggested_from_their_cues():

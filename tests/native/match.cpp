@@ -8,6 +8,7 @@
 #include "match/compile.hpp"
 #include "match/matcher.hpp"
 #include "match/products.hpp"
+#include "match/sentences.hpp"
 
 using namespace gofast;
 using namespace gofast::match;
@@ -37,7 +38,8 @@ std::u32string phrase(std::mt19937& random, size_t parts) {
                                           U"😀",
                                           U"\u0301",
                                           U"x"};
-  static const std::u32string kGaps[] = {U" ", U" ", U" ", U" ", U"", U"-", U", ", U"\n\n"};
+  static const std::u32string kGaps[] = {U" ",  U" ",    U" ",  U" ",   U"",  U"-",
+                                         U", ", U"\n\n", U"+ ", U"(-)", U". "};
   std::u32string text;
   while (parts--)
     text += kParts[random() % std::size(kParts)] + (parts ? kGaps[random() % std::size(kGaps)] : U"");
@@ -87,6 +89,9 @@ int main() {
                  mention.code == codes.at(mention.entry);
       }
     }
+    right &= std::ranges::count(contradicted(texts.texts, texts.texts), 1) == 0;
+    for (const auto [text, start, end] : sentences(texts.texts))
+      right &= start < end && end <= texts.texts[text].length;
     if (!right) return std::printf("round %d is wrong\n", round), 1;
     total += one.mentions.size();
   }

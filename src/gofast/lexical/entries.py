@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,20 +51,16 @@ class Entries:
         for column, term in enumerate(terms):
             found = [(Wording.SAME, CUE, cue, cue) for cue in CUES.get(term.code, ()) if cues]
             for source, synonym in _strings(term):
-                if source > 0 and SOURCES[source] not in settings.scopes:
-                    continue
-                if source >= INEXACT and owners.get(synonym.lower(), term.code) != term.code:
-                    continue
-                if source >= INEXACT and settings.settle_synonyms and len(synonym) < _SHORTEST_INEXACT:
+                if not _is_wanted(source, synonym, term.code, settings, owners):
                     continue
                 ways = (
                     wordings(synonym.lower() if shouted else synonym)
                     if settings.variants
                     else [(synonym, Wording.SAME)]
                 )
-                found += [(way, source, text, synonym) for text, way in ways if way == Wording.SAME or source < INEXACT]
+                found += [(way, source, text, synonym) for text, way in ways if source < INEXACT or way == Wording.SAME]
             distinct: dict[str, tuple[str, str, int, int, int]] = {}
-            for way, source, text, synonym in sorted(found, key=lambda entry: entry[:2]):
+            for way, source, text, synonym in sorted(found, key=itemgetter(0, 1)):
                 distinct.setdefault(text, (text, synonym, column, source, way))
             rows += distinct.values()
         if not any(character.isalnum() for row in rows for character in row[0]):
@@ -92,6 +89,16 @@ def _chosen_terms(vocabulary: Vocabulary, within: Iterable[str], suggestible: bo
 def _strings(term: Term) -> list[tuple[int, str]]:
     name = [(0, term.name)] if term.name else []
     return name + [(SOURCES.index(synonym.scope), synonym.text) for synonym in term.synonyms]
+
+
+def _is_wanted(source: int, synonym: str, code: str, settings: MatchSettings, owners: dict[str, str]) -> bool:
+    if (
+        source >= INEXACT
+        and settings.settle_synonyms
+        and (len(synonym) < _SHORTEST_INEXACT or owners.get(synonym.lower(), code) != code)
+    ):
+        return False
+    return source == 0 or SOURCES[source] in settings.scopes
 
 
 def _owners(vocabulary: Vocabulary) -> dict[str, str]:

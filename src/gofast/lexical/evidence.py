@@ -9,22 +9,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast._core.match import sentences
 from gofast._core.text import stem, tokenize
 from gofast.corpus.document import Document
-from gofast.lexical.matcher import Matcher
-from gofast.lexical.sentences import sentences
+from gofast.lexical.matcher import with_titles_apart
+from gofast.lexical.mentions import Mentions
 from gofast.lexical.signals import mention_ranks
 from gofast.lexical.space import VectorSpace, products
+from gofast.pairs import pack, places
 from gofast.product import spread
 
-Numbers = NDArray[np.int64]
-_ROW = 1 << 32  # Times a row, plus an offset: a place in a batch.
+Numbers = NDArray[np.integer]
 
 
 def find_evidence(
-    matcher: Matcher,
     space: VectorSpace,
     documents: Sequence[Document],
+    mentions: Mentions,
     rows: Numbers,
     columns: Numbers,
     threads: int | None,
@@ -33,32 +34,31 @@ def find_evidence(
     nearest to its most similar entry, and that entry's words in it, with no offsets of their own.
     """
     texts = [document.text for document in documents]
-    spans = [(row, *span) for row, document in enumerate(documents) for span in sentences(document)]
-    passages = np.array(spans, np.int64).reshape(-1, 3)
-    places = passages[:, 0] * _ROW + passages[:, 1]
-    starts, ends = _best_mentions(matcher, documents, rows, columns, threads)
-    first, last = (np.searchsorted(places, rows * _ROW + offsets, "right") - 1 for offsets in (starts, ends - 1))
+    owners, openings, closings = sentences(with_titles_apart(documents)).T
+
+    starts, ends = _best_mentions(mentions, rows, columns)
     matched = _slices(texts, rows, starts, ends)
+    first, last = (np.searchsorted(pack(owners, openings), pack(rows, at), "right") - 1 for at in (starts, ends - 1))
+    first[starts < 0] = last[starts < 0] = -1
 
     unmatched = np.flatnonzero((starts < 0) & (columns >= 0))
-    first[starts < 0] = last[starts < 0] = -1
     if len(unmatched):
-        strings = _slices(texts, *passages.T)
-        bounds = np.searchsorted(passages[:, 0], np.arange(len(documents) + 1))
-        by_document = space.vectorizer.rows(documents, threads=threads)
-        choices, vectors = spread(space.first_vectors(len(matcher.codes)), columns[unmatched])
+        strings = _slices(texts, owners, openings, closings)
+        by_sentence = space.vectorizer.rows(strings.tolist(), threads=threads)
+        bounds = np.searchsorted(owners, np.arange(len(documents) + 1))  # Of each document's sentences.
+        by_document = by_sentence._replace(starts=by_sentence.starts[bounds])  # A word counts with its last weight.
+        choices, vectors = spread(space.first_vectors(columns.max() + 1), columns[unmatched])
         similarity = products(space.vectors, by_document, vectors, np.repeat(rows[unmatched], np.diff(choices)))
         found, best = _best_of_each(choices, similarity)
         unmatched, vectors = unmatched[found], vectors[best]
 
-        by_sentence = space.vectorizer.rows(strings.tolist(), threads=threads)
         choices, numbers = spread(bounds, rows[unmatched])
         similarity = products(space.vectors, by_sentence, np.repeat(vectors, np.diff(choices)), numbers)
         found, best = _best_of_each(choices, similarity)
         first[unmatched[found]] = last[unmatched[found]] = numbers[best]
         matched[unmatched[found]] = _shared_words(space, vectors[found], strings[numbers[best]])
 
-    sentence_starts, sentence_ends = np.append(passages[:, 1], -1)[first], np.append(passages[:, 2], -1)[last]
+    sentence_starts, sentence_ends = np.append(openings, -1)[first], np.append(closings, -1)[last]
     return {
         "matched": matched,
         "start": starts,
@@ -69,18 +69,14 @@ def find_evidence(
     }
 
 
-def _best_mentions(
-    matcher: Matcher, documents: Sequence[Document], rows: Numbers, columns: Numbers, threads: int | None
-) -> tuple[Numbers, Numbers]:
+def _best_mentions(mentions: Mentions, rows: Numbers, columns: Numbers) -> tuple[Numbers, Numbers]:
     """The span of each pair's best mention, the earliest among equals, or -1."""
-    width = len(matcher.codes)
-    mentions = matcher.mentions(documents, threads)
-    keys = mentions.rows * width + mentions.columns
-    order = np.lexsort((mentions.entries, mention_ranks(mentions), keys))
-    wanted = np.where(columns >= 0, rows * width + columns, -1)
-    chosen = np.append(order, -1)[np.searchsorted(keys[order], wanted)]
-    chosen[np.append(keys, -1)[chosen] != wanted] = -1
-    return np.append(mentions.starts, -1)[chosen], np.append(mentions.ends, -1)[chosen]
+    pairs = pack(mentions.rows, mentions.columns)
+    order = np.lexsort((pack(mention_ranks(mentions), mentions.entries), pairs))
+    mentioned, where = places(pack(rows, columns), pairs[order])
+    starts, ends = np.full((2, len(rows)), -1)
+    starts[mentioned], ends[mentioned] = mentions.starts[order[where]], mentions.ends[order[where]]
+    return starts, ends
 
 
 def _best_of_each(starts: Numbers, values: NDArray[np.float32]) -> tuple[Numbers, Numbers]:

@@ -39,7 +39,8 @@ class Examples:
         threads: int | None = None,
     ) -> Examples:
         proposer, traits = prepare(vocabulary, settings, within)
-        found, codes = proposer.candidates(documents, DEPTH, threads), proposer.matcher.codes
+        mentions, codes = proposer.matcher.mentions(documents, threads), proposer.matcher.codes
+        found = proposer.candidates(documents, mentions, DEPTH, threads)
         pairs = zip(found.rows.tolist(), found.columns.tolist(), strict=True)
         correct = np.array([codes[column] in documents[row].codes for row, column in pairs], bool)
         if not correct.any():

@@ -17,19 +17,19 @@ from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part, prefixed
 from gofast.corpus.document import Document
-from gofast.corpus.matrix_row import require_text
 from gofast.lexical.entries import Entries
 from gofast.lexical.matcher import Matcher
 from gofast.lexical.mentions import Mentions
 from gofast.lexical.phrases import noun_phrases
 from gofast.lexical.settings import FusionSettings
-from gofast.lexical.space import VectorSpace, products, row_numbers
+from gofast.lexical.space import VectorSpace, products
+from gofast.pairs import distinct, pack, unpack
 from gofast.product import Index
 from gofast.scores import Scores
 from gofast.sparse import Rows
 from gofast.vocabulary import Vocabulary
 
-Entered = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.floating]]  # Rows, columns and scores.
+Entered = tuple[NDArray[np.integer], NDArray[np.int32], NDArray[np.floating]]  # Rows, columns and scores.
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,14 @@ class Fusion:
     def parts(self) -> dict[str, Part]:
         return {"characters": self.characters, **prefixed("index", self.index.parts())}
 
-    def score(self, documents: Sequence[Document], top: int, threads: int | None) -> Scores:
-        return self.scores_for_each_k(documents, top, [self.settings.k], threads)[0]
+    def score(self, documents: Sequence[Document], mentions: Mentions, top: int, threads: int | None) -> Scores:
+        return self.scores_for_each_k(documents, mentions, top, [self.settings.k], threads)[0]
 
     def scores_for_each_k(
-        self, documents: Sequence[Document], top: int, choices: Sequence[float], threads: int | None
+        self, documents: Sequence[Document], found: Mentions, top: int, choices: Sequence[float], threads: int | None
     ) -> list[Scores]:
-        require_text(documents)
         top = max(top, self.settings.assigned)
         if self.settings.modules == "matcher":
-            found = self.matcher.mentions(documents, threads)
             values = self.characters[found.entries] / (self.characters.max() + 1) - found.costs
             return [self._ranked(len(documents), top, (found.rows, found.columns, values))] * len(choices)
         queries = self.space.vectorizer.rows(documents, threads=threads)
@@ -75,7 +73,6 @@ class Fusion:
         if self.settings.modules == "space":
             return [self._ranked(len(documents), top, similar)] * len(choices)
 
-        found = self.matcher.mentions(documents, threads)
         values = products(self.space.vectors, queries, self.space.vector_of[found.entries], found.rows)
         found, values = found.take(values > 0), values[values > 0]
         if self.settings.noun_phrases:
@@ -89,11 +86,11 @@ class Fusion:
 
     def _most_similar(self, queries: Rows, top: int, threads: int | None) -> Entered:
         """Enough vectors to hold each document's best `top` codes. A match only raises a score, so none is missed."""
-        depth, width = 4 * top, len(self.matcher.codes)
+        depth = 4 * top
         while True:
             best = self.index.top_k(queries, depth, threads=threads)
-            rows, columns = row_numbers(best), self.space.columns[best.columns]
-            codes = np.bincount(np.unique(rows * width + columns) // width, minlength=queries.height)
+            rows, columns = best.entry_rows, self.space.columns[best.columns]
+            codes = np.bincount(unpack(distinct(pack(rows, columns)))[0], minlength=queries.height)
             if ((codes >= top) | (np.diff(best.starts) < depth)).all():
                 return rows, columns, best.values
             depth *= 4

@@ -141,8 +141,26 @@ class Matcher:
         starts, table = self._scan(documents, threads)
         return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T)
 
+    def contradicted(
+        self, documents: Sequence[Document], rows: NDArray[np.integer], entries: NDArray[np.int32]
+    ) -> NDArray[np.bool_]:
+        """Whether document rows[i] has a signed word of entry entries[i] only with other signs, as CD4- for CD4+."""
+        places, found = np.flatnonzero(self._signed[entries]), np.zeros(len(rows), bool)
+        texts = {row: documents[row].text for row in set(rows[places].tolist())}
+        terms = [self.synonyms[entry] for entry in entries[places].tolist()]
+        found[places] = native.contradicted(terms, [texts[row] for row in rows[places].tolist()])
+        return found
+
+    @cached_property
+    def _signed(self) -> NDArray[np.bool_]:
+        entries, *_, signs = self._tables["endings"].T  # The fields of Ending in csrc/match/automaton.hpp.
+        return np.bincount(entries[signs != 0], minlength=len(self.lengths)) > 0
+
     def _scan(self, documents: Sequence[Document], threads: int | None) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         require_text(documents)
-        # A form feed in place of the newline keeps a match from running on from the title.
-        texts = [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]
-        return self._automaton.find(texts, self.settings.overlaps, thread_count(threads))
+        return self._automaton.find(with_titles_apart(documents), self.settings.overlaps, thread_count(threads))
+
+
+def with_titles_apart(documents: Sequence[Document]) -> list[str]:
+    """Their texts with a form feed for the newline, so that no match or sentence runs on from a title."""
+    return [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]

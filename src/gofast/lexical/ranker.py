@@ -109,14 +109,16 @@ class Ranker(Scorer):
         explain: bool = False,
         threads: int | None = None,
     ) -> Scores:
-        scores = self._method.score(documents, top, threads)
-        if explain:
-            return replace(scores, details=self.evidence(documents, scores.rows, scores.columns, threads))
-        return scores
+        mentions = self._method.matcher.mentions(documents, threads)
+        scores = self._method.score(documents, mentions, top, threads)
+        if not explain:
+            return scores
+        details = find_evidence(self._method.space, documents, mentions, scores.rows, scores.columns, threads)
+        return replace(scores, details=details)
 
     def signals(self, documents: Sequence[Document], threads: int | None = None) -> Signals:
         """Every candidate with its signals and its score, for a model that learns to rescore them."""
-        return self._weighted().signals(documents, DEPTH, threads)
+        return self._weighted().signals(documents, self._method.matcher.mentions(documents, threads), DEPTH, threads)
 
     def evidence(
         self, documents: Sequence[Document], rows: ArrayLike, columns: ArrayLike, threads: int | None = None
@@ -125,8 +127,9 @@ class Ranker(Scorer):
         `sentence_end`. Offsets count in the document's text. Where there is none, as for a column of -1, a string is
         empty and an offset is -1.
         """
+        mentions = self._method.matcher.mentions(documents, threads)
         pairs = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
-        return find_evidence(self._method.matcher, self._method.space, documents, *pairs, threads)
+        return find_evidence(self._method.space, documents, mentions, *pairs, threads)
 
     def _weighted(self) -> Weighted:
         if not isinstance(self._method, Weighted):

@@ -13,8 +13,9 @@ from gofast.corpus.document import Document
 from gofast.lexical.customs import EITHER_SEX, SEXES
 from gofast.lexical.matcher import Matcher
 from gofast.lexical.mentions import Mentions, Trait
-from gofast.lexical.space import VectorSpace, products, row_numbers
-from gofast.product import Index, spread
+from gofast.lexical.space import VectorSpace, products
+from gofast.pairs import Pairs, pack, places, unpack
+from gofast.product import Index, take
 from gofast.sparse import Rows
 
 NAMES = (
@@ -60,25 +61,28 @@ class Proposer:
     index: Index  # Those, times their appeal.
     parents: Rows
 
-    def candidates(self, documents: Sequence[Document], depth: int, threads: int | None) -> Candidates:
+    def candidates(
+        self, documents: Sequence[Document], mentions: Mentions, depth: int, threads: int | None
+    ) -> Candidates:
         """Every code that is mentioned, and those of the `depth` most similar vectors."""
-        width, space = len(self.matcher.codes), self.space
-        mentions = self._without_unnamed_sex(self.matcher.mentions(documents, threads))
+        space, mentions = self.space, self._without_unnamed_sex(mentions)
         queries = space.vectorizer.rows([f"{each.title}\n{each.text}" for each in documents], threads=threads)
         best = self.index.top_k(queries, depth, threads=threads)
-        best_rows, nearest = row_numbers(best), self.indexed[best.columns]
-
-        proposed = np.concatenate(
-            [mentions.rows * width + mentions.columns, best_rows * width + space.columns[nearest]]
+        # Stems have no signs, so to the vector space CD4- is as good as CD4+.
+        best = best.keep(
+            ~self.matcher.contradicted(documents, best.entry_rows, space.entries[self.indexed[best.columns]])
         )
+        best_rows, nearest = best.entry_rows, self.indexed[best.columns]
+
+        proposed = np.concatenate([pack(mentions.rows, mentions.columns), pack(best_rows, space.columns[nearest])])
         keys, owners = np.unique(proposed, return_inverse=True)
         of_mention, of_vector = owners[: len(mentions.rows)], owners[len(mentions.rows) :]
-        rows, columns = np.divmod(keys, width)
+        rows, columns = unpack(keys)
         choices = np.full(len(keys), np.iinfo(np.int64).max)
-        np.minimum.at(choices, of_mention, mention_ranks(mentions) << 32 | mentions.entries)
-        places = np.arange(len(best_rows)) - best.starts[best_rows]
-        np.minimum.at(choices, of_vector, (_WORST_MENTION + places) << 32 | space.entries[nearest])
-        entries, ranks = choices.astype(np.int32), (choices >> 32).astype(np.int32)
+        np.minimum.at(choices, of_mention, pack(mention_ranks(mentions), mentions.entries))
+        nearer = np.arange(len(best_rows)) - best.starts[best_rows]
+        np.minimum.at(choices, of_vector, pack(_WORST_MENTION + nearer, space.entries[nearest]))
+        ranks, entries = (half.astype(np.int32) for half in unpack(choices))
 
         values = np.zeros((len(NAMES), len(keys)), np.float32)
         signal = dict(zip(NAMES, values, strict=True))
@@ -110,28 +114,24 @@ class Proposer:
         """A cue for either sex does not count for one of them in a text that points only to the other."""
         if len(self._sexes) < len(SEXES):
             return mentions
-        places = np.flatnonzero(np.isin(mentions.columns, self._sexes))
-        entries, owners = np.unique(mentions.entries[places], return_inverse=True)
+        sexed = np.flatnonzero(np.isin(mentions.columns, self._sexes))
+        entries, owners = np.unique(mentions.entries[sexed], return_inverse=True)
         weak = np.array([self.matcher.synonyms[entry] == EITHER_SEX for entry in entries.tolist()], bool)[owners]
-        keys = mentions.rows[places] * 2 + (mentions.columns[places] == self._sexes[1])
+        keys = mentions.rows[sexed] * 2 + (mentions.columns[sexed] == self._sexes[1])
         named = keys[~weak]
         kept = np.ones(len(mentions.rows), bool)
-        kept[places] = np.isin(keys, named) | ~np.isin(keys ^ 1, named)
+        kept[sexed] = np.isin(keys, named) | ~np.isin(keys ^ 1, named)
         return mentions.take(kept)
 
     @cached_property
     def _sexes(self) -> list[int]:
         return [column for column, code in enumerate(self.matcher.codes) if code in SEXES]
 
-    def _credit_parents(
-        self, signal: dict[str, NDArray[np.float32]], keys: NDArray[np.int64], children: NDArray[np.int64]
-    ) -> None:
-        columns = keys[children] % self.parents.width
-        starts, links = spread(self.parents.starts, columns)
-        wanted = np.repeat(keys[children] - columns, np.diff(starts)) + self.parents.columns[links]
-        places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-        credits = np.repeat(signal["mentions"][children], np.diff(starts)) * (keys[places] == wanted)
-        np.maximum.at(signal["child_mentions"], places, credits)
+    def _credit_parents(self, signal: dict[str, NDArray[np.float32]], keys: Pairs, children: NDArray[np.int64]) -> None:
+        rows, columns = unpack(keys[children])
+        parents = take(self.parents, columns)
+        links, where = places(pack(rows[parents.entry_rows], parents.columns), keys)
+        np.maximum.at(signal["child_mentions"], where, signal["mentions"][children[parents.entry_rows[links]]])
 
     @cached_property
     def _names(self) -> NDArray[np.int32]:
@@ -142,7 +142,7 @@ class Proposer:
     def _shares(self) -> Rows:
         """Each stem's share of its vector."""
         vectors = self.space.vectors
-        rows, squares = row_numbers(vectors), vectors.values**2
+        rows, squares = vectors.entry_rows, vectors.values**2
         totals = np.bincount(rows, squares)
         return vectors._replace(values=(squares / np.maximum(totals[rows], 1e-20)).astype(np.float32))
 

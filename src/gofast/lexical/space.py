@@ -70,18 +70,12 @@ class VectorSpace:
     def index(self, chosen: NDArray[np.integer], factors: NDArray[np.floating]) -> Index:
         """For finding the best of some vectors, each multiplied by its factor."""
         vectors = take(self.vectors, chosen)
-        return Index.of(
-            vectors._replace(values=vectors.values * factors[chosen].astype(np.float32)[row_numbers(vectors)])
-        )
+        scaled = vectors.values * factors[chosen].astype(np.float32)[vectors.entry_rows]
+        return Index.of(vectors._replace(values=scaled))
 
     def first_vectors(self, n_codes: int) -> NDArray[np.int64]:
         """Code i has vectors [i] to [i + 1]. The first is its name's."""
         return np.searchsorted(self.columns, np.arange(n_codes + 1))
-
-
-def row_numbers(matrix: Rows) -> NDArray[np.int64]:
-    """Each entry's row."""
-    return np.repeat(np.arange(matrix.height), np.diff(matrix.starts))
 
 
 def products(

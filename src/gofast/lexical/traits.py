@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gofast.features.weighting import document_frequency
 from gofast.lexical.customs import COMMON_CODES
 from gofast.lexical.entries import CUE, INEXACT, Entries
-from gofast.lexical.space import VectorSpace, row_numbers
+from gofast.lexical.space import VectorSpace
 from gofast.lexical.wordings import Wording
 from gofast.sparse import Rows
 from gofast.vocabulary import Vocabulary
@@ -34,7 +34,7 @@ def traits_of(
 
     rarity = 1 - np.log(np.maximum(document_frequency(space.vectors), 1), dtype=np.float32) / 10  # 1 in one entry.
     rarest = np.zeros(space.vectors.height, np.float32)
-    np.maximum.at(rarest, row_numbers(space.vectors), rarity[space.vectors.columns])
+    np.maximum.at(rarest, space.vectors.entry_rows, rarity[space.vectors.columns])
     of_entries = {
         "name": entries.sources == 0,
         "inexact": (entries.sources >= INEXACT) & (entries.sources != CUE),

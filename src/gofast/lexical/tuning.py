@@ -71,9 +71,11 @@ def search(
     threads: int | None,
 ) -> Iterator[Trial]:
     """Try every weighting with every k."""
+    mentions = matcher.mentions(documents, threads)
     for weighting in WEIGHTINGS:
         fusion = Fusion.of_entries(entries, matcher, replace(settings, weighting=weighting))
-        for k, scores in zip(K_CHOICES, fusion.scores_for_each_k(documents, top, K_CHOICES, threads), strict=True):
+        rankings = fusion.scores_for_each_k(documents, mentions, top, K_CHOICES, threads)
+        for k, scores in zip(K_CHOICES, rankings, strict=True):
             yield Trial(replace(fusion.settings, k=k), quality(scores))
 
 

@@ -16,6 +16,7 @@ from gofast.corpus.document import Document
 from gofast.lexical import signals
 from gofast.lexical.entries import Entries
 from gofast.lexical.matcher import Matcher
+from gofast.lexical.mentions import Mentions
 from gofast.lexical.settings import RankerSettings, Weights
 from gofast.lexical.signals import Proposer, best_in_row
 from gofast.lexical.space import VectorSpace
@@ -105,8 +106,8 @@ class Weighted:
     def space(self) -> VectorSpace:
         return self.proposer.space
 
-    def signals(self, documents: Sequence[Document], depth: int, threads: int | None) -> Signals:
-        found, weights = self.proposer.candidates(documents, depth, threads), self.weights
+    def signals(self, documents: Sequence[Document], mentions: Mentions, depth: int, threads: int | None) -> Signals:
+        found, weights = self.proposer.candidates(documents, mentions, depth, threads), self.weights
         priors = self.priors[found.entries]
         merits = priors.copy()
         for name, values in zip(signals.NAMES, found.values, strict=True):  # BLAS would round by batch position.
@@ -115,8 +116,8 @@ class Weighted:
         scores = (1 / (1 + np.exp(-np.maximum(odds, -80)))).astype(np.float32)
         return Signals(found.rows, found.columns, np.vstack([found.values, priors]), scores)
 
-    def score(self, documents: Sequence[Document], top: int, threads: int | None) -> Scores:
-        found = self.signals(documents, max(DEPTH, 2 * top), threads)
+    def score(self, documents: Sequence[Document], mentions: Mentions, top: int, threads: int | None) -> Scores:
+        found = self.signals(documents, mentions, max(DEPTH, 2 * top), threads)
         assigned = found.scores >= self.weights.threshold
         kept = np.flatnonzero(assigned | _among_best(found.rows, found.scores, top))
         scores = Scores.from_entries(

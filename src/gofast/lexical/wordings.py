@@ -11,23 +11,26 @@ class Wording(IntEnum):
     SHORTENED = 2  # "protein kinase" for "protein kinase activity".
 
 
-_ACTION = re.compile(r"(?:tion|sion|ment|sis|ing|ism|age|ance|assembly|growth|transport|repair|import|export|death)$")
-_POSSESSIVE = re.compile(r"(?<=[a-z])['’]s(?= )")
+_ACTIONS = (
+    *("tion", "sion", "ment", "sis", "ing", "ism", "age", "ance"),
+    *("assembly", "growth", "transport", "repair", "import", "export", "death"),
+)
+_POSSESSIVE = re.compile(r"['’](?<=[a-z].)s(?= )")
 _QUALIFIER = re.compile(r"(?<! to)(?<! of) activity$| \([A-Za-z ]+\)$|(?<=signaling) pathway$")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")  # X is as often a letter.
 _OTHER_NUMERAL = {str(number): roman for number, roman in enumerate(_ROMAN, 1)}
 _OTHER_NUMERAL |= {roman: number for number, roman in _OTHER_NUMERAL.items()}
-_NUMBERED = re.compile(
-    rf"\b((?:type|class|phase|stage|grade)[ -])({'|'.join(_OTHER_NUMERAL)})\b(?![./]\w)", re.I | re.A
-)
+_KINDS = "(?:type|class|phase|stage|grade)"
+_KIND = re.compile(_KINDS)  # Few strings have one, and this is much the quicker search.
+_NUMBERED = re.compile(rf"\b({_KINDS}[ -])({'|'.join(_OTHER_NUMERAL)})\b(?![./]\w)", re.I | re.A)
 
 
-def wordings(text: str) -> Iterator[tuple[str, Wording]]:
+def wordings(text: str) -> list[tuple[str, Wording]]:
     """The string itself, then the others."""
-    yield from _phrasings(text)
-    renumbered = _NUMBERED.sub(lambda found: found[1] + _OTHER_NUMERAL[found[2].upper()], text)
-    if renumbered != text:
-        yield from _phrasings(renumbered)
+    found = list(_phrasings(text))
+    if _KIND.search(text.lower()) and _NUMBERED.search(text):
+        found += _phrasings(_NUMBERED.sub(lambda kind: kind[1] + _OTHER_NUMERAL[kind[2].upper()], text))
+    return found
 
 
 def _phrasings(text: str) -> Iterator[tuple[str, Wording]]:
@@ -38,12 +41,12 @@ def _phrasings(text: str) -> Iterator[tuple[str, Wording]]:
         yield text, Wording.SAME
     if (plain := _POSSESSIVE.sub("", text)) != text:
         yield plain, Wording.SAME
-    if qualifier := _QUALIFIER.search(text):
+    if text.endswith(("activity", ")", "pathway")) and (qualifier := _QUALIFIER.search(text)):
         yield text[: qualifier.start()], Wording.SHORTENED
     before, of, after = text.partition(" of ")
     if of:
-        if " " not in before and _ACTION.search(before) and after.count(" ") < 3:
+        if " " not in before and before.endswith(_ACTIONS) and after.count(" ") < 3:
             yield f"{after} {before}", Wording.REORDERED
-    elif 0 < text.count(" ") < 4 and _ACTION.search(text):
+    elif text.endswith(_ACTIONS) and 0 < text.count(" ") < 4:
         subject, _, action = text.rpartition(" ")
         yield f"{action} of {subject}", Wording.REORDERED

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,15 +38,8 @@ class Part:
 
     def measure(self, system: str) -> Measures:
         """Test a system, named as in the tables."""
-        if system in (REFITTED, DEFAULT):
-            scorer: Ranker | Fusion = Ranker(
-                self.vocabulary, self.refitted if system == REFITTED else "default", within=self.within
-            )
-        else:
-            settings = self._settings(system)
-            scorer = Fusion.of_entries(*(self._synonyms if settings.matching.scopes else self._names), settings)
         top = self._top(self.test)
-        scores = Scores.stack([scorer.score(batch, top, threads=self.threads) for batch in batches(self.test)])
+        scores = Scores.stack(list(self._scores(system, top)))
         judged = self._judge(scores, self.test)
         measures = judged.ranking([*range(1, TOP + 1), top])
         found = np.bincount(judged.scores.rows[judged.correct], minlength=len(self.test)).astype(np.float64)
@@ -63,6 +56,19 @@ class Part:
     @cached_property
     def refitted(self) -> AnyRankerSettings:
         return tune(self.vocabulary, self.tuning, within=self.within, threads=self.threads)
+
+    def _scores(self, system: str, top: int) -> Iterator[Scores]:
+        """Of each batch of the test documents."""
+        if system in (REFITTED, DEFAULT):
+            ranker = Ranker(self.vocabulary, self.refitted if system == REFITTED else "default", within=self.within)
+            return (ranker.score(batch, top, threads=self.threads) for batch in batches(self.test))
+        settings = self._settings(system)
+        entries, matcher = self._synonyms if settings.matching.scopes else self._names
+        fusion = Fusion.of_entries(entries, matcher, settings)
+        return (
+            fusion.score(batch, matcher.mentions(batch, self.threads), top, self.threads)
+            for batch in batches(self.test)
+        )
 
     def _settings(self, system: str) -> FusionSettings:
         words = system.split()
