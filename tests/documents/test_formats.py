@@ -6,6 +6,8 @@ from itertools import islice
 
 import pytest
 from documents import layouts
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gofast import Document, InputError, read_documents
 from gofast.corpus.dates import parse_date
@@ -351,3 +353,33 @@ def test_documents_without_ids_are_told_apart_by_file(write):
 )
 def test_dates(expected, spellings):
     assert {spelling: parse_date(spelling) for spelling in spellings} == dict.fromkeys(spellings, expected)
+
+
+HEADINGS = [" D1", "D2", 3, {"ui": "D1", "major": True}, {"ui": "", "name": "Rat"}, {"id": "D4", "major": "Y"}]
+RECORDS = st.fixed_dictionaries(
+    {},
+    optional={
+        **dict.fromkeys(["id", "DOI", "title", "Abstract", "text", 'odd"key'], st.sampled_from(["a", "b ", "7", "NA"])),
+        **dict.fromkeys(["codes", "mesh", "major"], st.lists(st.sampled_from(HEADINGS), max_size=3) | st.just("D1|D2")),
+        "year": st.sampled_from([None, 1979, "1980.0"]),
+    },
+)
+
+
+@pytest.mark.filterwarnings("ignore::gofast.GofastWarning")
+@given(st.lists(RECORDS, min_size=1, max_size=6))
+def test_json_lines_of_mixed_layouts_read_as_an_array_of_them_does(read, records):
+    """Only lines are decoded by the layout of the earlier ones."""
+
+    def outcome(content):
+        try:
+            return read(content)
+        except InputError as error:
+            return str(error).rpartition(": ")[2]
+
+    assert outcome("\n".join(map(json.dumps, records))) == outcome(json.dumps(records))
+
+
+def test_a_long_list_of_codes_loses_its_repeats(read):
+    codes = [f"D{number}" for number in range(100)]
+    assert read(json.dumps({"title": "A", "codes": [*codes, codes[-1]]}))[0].codes == tuple(codes)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from gofast.corpus._repeats import Repeats
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
 from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
-from gofast.corpus.repeats import Repeats
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.errors import GofastWarning, InputError
 from gofast.progress import SILENT, Progress

@@ -5,10 +5,10 @@ from array import array
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 
+from gofast.corpus._pmid_set import PmidSet
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Count
-from gofast.corpus.pmid_set import PmidSet
 from gofast.progress import Progress
 from gofast.reading import Input
 

@@ -64,7 +64,7 @@ def _tab_rows(source: Source, lines: Iterable[tuple[int, str]], width: int) -> I
             if line.count('"') % 2:
                 yield start, split_line("\n".join(held), "\t")
                 held = []
-        elif not line.startswith('"') and '\t"' not in line:
+        elif '"' not in line or (not line.startswith('"') and '\t"' not in line):
             yield number, line.split("\t")
         elif line.count('"') % 2:
             held, start, tabs, length = [line], number, line.count("\t"), len(line)

@@ -6,8 +6,11 @@ from typing import Any
 
 import msgspec
 
-from gofast.reading.source import Source
+from gofast.reading.source import NOT_UTF8, Source
 
+UNDECODABLE = (msgspec.DecodeError, RecursionError, UnicodeDecodeError)
+
+_DECODER = msgspec.json.Decoder()
 _NAN = re.compile(r'(?<=[^\\]":)\s*NaN(?=\s*[,}])')  # Not JSON, but what Python writes for pandas' empty cells.
 _COLLECTION = re.compile(r'"(?:documents|articles|records|PubTator3)"\s*:\s*\[')
 
@@ -21,7 +24,7 @@ def _decode_whole(source: Source, decode: Callable[[str], Any]) -> Any:
     text = source.text().rstrip()
     try:
         return _decode(decode, text)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except UNDECODABLE as error:
         place = re.search(r"\(byte (\d+)\)$", str(error))
         line = place and text.encode().count(b"\n", 0, int(place[1])) + 1
         raise source.error(line, _problem(error)) from None
@@ -29,20 +32,24 @@ def _decode_whole(source: Source, decode: Callable[[str], Any]) -> Any:
 
 def json_values(source: Source) -> Iterator[tuple[int | None, Any]]:
     """Yield the line and value of each line of JSON Lines, or else the values of the file, with no line."""
-    decoder = msgspec.json.Decoder()
-    if not _is_json_lines(source.head.lstrip()):
-        yield from ((None, value) for value in _decode_whole(source, decoder.decode_lines))
+    if not is_json_lines(source):
+        yield from ((None, value) for value in _decode_whole(source, _DECODER.decode_lines))
         return
-    for number, line in enumerate(source.lines(), 1):
-        if line and not line.isspace():
-            try:
-                yield number, _decode(decoder.decode, line.lstrip("\ufeff"))  # Joined files keep their BOMs.
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise source.error(number, _problem(error)) from None
+    for number, line in enumerate(source.utf8_lines(), 1):
+        yield from decode_line(source, number, line)
 
 
-def _is_json_lines(head: str) -> bool:
-    first, newline, rest = head.partition("\n")
+def decode_line(source: Source, number: int, line: bytes) -> list[tuple[int, Any]]:
+    """The number and value of a line of JSON Lines, or nothing if it is blank."""
+    try:
+        text = line.decode().lstrip("\ufeff")  # Joined files keep their BOMs.
+        return [(number, _decode(_DECODER.decode, text))] if text and not text.isspace() else []
+    except UNDECODABLE as error:
+        raise source.error(number, _problem(error)) from None
+
+
+def is_json_lines(source: Source) -> bool:
+    first, newline, rest = source.head.lstrip().partition("\n")
     if first.startswith("[") or (not newline and _COLLECTION.search(first)):
         return False
     return not (first.rstrip().endswith(("{", "[", ",", ":")) and rest.strip())
@@ -58,6 +65,8 @@ def _decode(decode: Callable[[str], Any], text: str) -> Any:
 
 
 def _problem(error: Exception) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return NOT_UTF8 if error.end < len(error.object) else f"the file is cut off within a character, or {NOT_UTF8}"
     if isinstance(error, RecursionError):
         return "the JSON is nested too deeply"
     if isinstance(error, msgspec.ValidationError):

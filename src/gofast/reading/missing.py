@@ -1,8 +1,8 @@
 """What R, pandas, spreadsheets, Scopus and NCBI write where there is no value."""
 
-_MISSING = frozenset(["-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "[No abstract available]"])
+MISSING = frozenset(["-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "[No abstract available]"])
 
 
 def unless_missing(cell: str) -> str:
     """The cell, or the empty string if it only marks a missing value."""
-    return "" if len(cell) < 24 and cell in _MISSING else cell
+    return "" if len(cell) < 24 and cell in MISSING else cell

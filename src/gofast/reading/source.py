@@ -95,6 +95,22 @@ class Source:
         r"""Yield the text for a native parser: unchecked UTF-8, cut anywhere, with lines ending in "\n" or "\r\n"."""
         yield from self.blocks() if self._is_plain else map(str.encode, self.text_blocks())
 
+    def utf8_lines(self) -> Iterator[bytes]:
+        """Yield each line of `utf8_blocks` with its end, if it has one."""
+        unfinished, count = bytearray(), 0
+        for block in self.utf8_blocks():
+            lines = io.BytesIO(block).readlines()
+            rest = b"" if block.endswith(b"\n") else lines.pop()
+            if lines:
+                lines[0], unfinished = bytes(unfinished + lines[0]), bytearray()
+                yield from lines
+            unfinished += rest
+            count += len(lines)
+            if len(unfinished) > RECORD_LIMIT:
+                raise self.error(count + 1, TOO_LONG)
+        if unfinished:
+            yield bytes(unfinished)
+
     def lines(self) -> Iterator[str]:
         """Yield each line without its end."""
         return chain.from_iterable(block[:-1].split("\n") for block in self.text_blocks())

@@ -1,15 +1,24 @@
 """JSON Lines, which is gofast's own format, and a JSON array of the same records."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+import msgspec
+
 from gofast.corpus.document import Document
+from gofast.corpus.formats._records import documents_from
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, documents_from
-from gofast.reading import Source, column_places, json_values
+from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, Heading
+from gofast.reading import Source, column_key, column_places, json_values
+from gofast.reading.json import UNDECODABLE, decode_line, is_json_lines
+
+Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS.
 
 _WRAPPERS = ("documents", "articles", "records", "data")
+_MOST_KEYS = 100
+_SIMPLE_KEY = re.compile(r'[^"\\\0-\x1f]+')  # One that JSON writes with no escape.
 
 
 def recognises(source: Source) -> bool:
@@ -18,25 +27,46 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, context: Context) -> Iterator[Document]:
-    return documents_from(_records(source), source, context)
+    reader = _Reader(source)
+    return documents_from(reader.lines() if is_json_lines(source) else reader.of(json_values(source)), source, context)
 
 
-def _records(source: Source) -> Iterator[tuple[int | None, list[Any]]]:
-    has_text = False  # Later records may lack it, as an empty cell does in a table.
-    for line, value in json_values(source):
-        if isinstance(value, dict) and not _layout(tuple(value))[1]:
-            value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
-        if isinstance(value, list):
-            line = None
-        for record in value if isinstance(value, list) else [value]:
-            if not isinstance(record, dict):
-                raise source.error(line, f"expected an object with a title, abstract or text, found {str(record)[:40]}")
-            keys, readable = _layout(tuple(record))
-            if not readable and (not has_text or not any(keys)):
-                found = ", ".join(record)[:200] or "none"
-                raise source.error(line, f"no key is named title, abstract or text (found: {found})")
-            has_text = True
-            yield line, list(map(record.get, keys))
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._keys: dict[str, None] = {}  # Those of the records so far.
+
+    def of(self, values: Iterable[tuple[int | None, Any]]) -> Iterator[Record]:
+        """The records in decoded values, of any shape."""
+        for line, value in values:
+            if isinstance(value, dict) and not _layout(tuple(value))[1]:
+                value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
+            if isinstance(value, list):
+                yield from ((None, self._fields(None, record)) for record in value)
+            else:
+                yield line, self._fields(line, value)
+
+    def lines(self) -> Iterator[Record]:
+        """The same for each line, but one that is like those before it is decoded straight into its fields."""
+        decode, astuple, width = _decoder(()), msgspec.structs.astuple, len(FIELDS)
+        for number, line in enumerate(self._source.utf8_lines(), 1):
+            try:
+                yield number, astuple(decode(line))[:width]
+            except UNDECODABLE:
+                yield from self.of(decode_line(self._source, number, line))
+                decode = _decoder(tuple(self._keys))
+
+    def _fields(self, line: int | None, record: Any) -> list[Any]:
+        if not isinstance(record, dict):
+            problem = f"expected an object with a title, abstract or text, found {str(record)[:40]}"
+            raise self._source.error(line, problem)
+        keys, has_text = _layout(tuple(record))
+        if not has_text and not (self._keys and any(keys)):  # Later records may lack it, as a table's cell may.
+            found = ", ".join(record)[:200] or "none"
+            raise self._source.error(line, f"no key is named title, abstract or text (found: {found})")
+        if len(self._keys) < _MOST_KEYS:
+            self._keys |= dict.fromkeys(record)
+        return list(map(record.get, keys))
 
 
 @lru_cache(maxsize=256)
@@ -45,3 +75,31 @@ def _layout(keys: tuple[str, ...]) -> tuple[list[str | None], bool]:
     places = column_places(keys, FIELDS)
     found = [None if place is None else keys[place] for place in places.values()]
     return found, any(places[field] is not None for field in TEXT_FIELDS)
+
+
+@lru_cache(maxsize=16)
+def _decoder(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
+    """Decodes an object with some of these keys into a Struct that starts with FIELDS, and refuses any other.
+
+    A key is required if its absence would change how the record is read: one that has text, and any that has a rival.
+    """
+    keys = tuple(filter(_SIMPLE_KEY.fullmatch, keys))
+    chosen = dict(zip(FIELDS, _layout(keys)[0], strict=True))
+    text = next((field for field in TEXT_FIELDS if chosen[field]), None)
+    if text is None:
+        return _refuse
+    fields: list[Any] = []
+    for field, key in chosen.items():
+        known = set(map(column_key, FIELDS[field]))
+        is_required = field == text or sum(column_key(each) in known for each in keys) > 1
+        kind = list[str | Heading] | str | None if field == "codes" else Any
+        default = msgspec.NODEFAULT if is_required else None
+        fields.append((field, kind, msgspec.field(name=key or field, default=default)))
+    others = [key for key in keys if key not in chosen.values()]
+    fields += [(f"other{n}", msgspec.Raw, msgspec.field(name=key, default=None)) for n, key in enumerate(others)]
+    record = msgspec.defstruct("Record", fields, kw_only=True, forbid_unknown_fields=True, gc=False)
+    return msgspec.json.Decoder(record).decode
+
+
+def _refuse(line: bytes) -> Any:
+    raise msgspec.ValidationError("no record with text has come yet")

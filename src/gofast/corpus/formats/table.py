@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gofast.corpus.document import Document
+from gofast.corpus.formats._records import documents_from
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, documents_from
+from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS
 from gofast.errors import GofastWarning
 from gofast.reading import Source, Table, find_table
 from gofast.reading.guards import unguarded
@@ -33,9 +34,9 @@ def read(source: Source, context: Context) -> Iterator[Document]:
     if "abstract" not in table.fields and "text" not in table.fields:
         message = f"{source.name} has no column of abstracts, so only its titles are read{advice}"
         warnings.warn(message, GofastWarning, stacklevel=2)
-    present = [field in table.fields for field in FIELDS]
+    blanks = ["" if field in table.fields else None for field in FIELDS]
     rows = (
-        (line, [unguarded(cell) if has else None for cell, has in zip(cells, present, strict=True)])
+        (line, [unguarded(cell) if cell else blank for cell, blank in zip(cells, blanks, strict=True)])
         for line, cells in table
     )
     documents = documents_from(rows, source, context)
