@@ -1,20 +1,25 @@
-"""The recipes and the guide's commands run as written, and the reference matches the code."""
+"""The manual matches the code: its recipes run, its commands parse, its names exist and its links resolve."""
 
 import inspect
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
 from operator import attrgetter
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 import gofast
+from gofast.cli import COMMANDS, parse
 from gofast.output.documents import write_documents
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))
 TOPICS = {"T:1": ("apoptosis", "caspases"), "T:2": ("mitosis", "spindles"), "T:3": ("glycolysis", "pyruvate")}
 
 
@@ -70,3 +75,45 @@ def test_reference_has_every_public_name_with_its_parameters():
     for name, parameters in re.findall(r"`(\w[\w.]*)\(([\w, ]+)\)`", page):
         actual = [name for name in inspect.signature(attrgetter(name)(gofast)).parameters if name != "self"]
         assert parameters.split(", ") == actual, name
+
+
+def test_reference_has_every_command_and_variable():
+    page = (ROOT / "docs/reference.md").read_text()
+    source = "".join(path.read_text() for path in ROOT.glob("src/gofast/**/*.py"))
+    variables = re.findall(r'environ\.get\("((?:GOFAST|NCBI)_\w+)"', source)
+    assert variables and [name for name in [*COMMANDS, *variables] if f"`{name}`" not in page] == []
+
+
+@every_page
+def test_commands_parse(page):
+    text = page.read_text().replace("\\\n", " ")
+    for line in re.findall(r"(?m)(?:^ *|^\|.*\| `)gofast ([a-z]+ [^`\n]*--[^`\n]*)", text):
+        assert parse(shlex.split(line, comments=True)).run, line
+
+
+def test_options_exist(capsys):
+    for words in [*([name] for name in COMMANDS), ["experiment", "svm"], ["experiment", "ranker"]]:
+        with pytest.raises(SystemExit):
+            parse([*words, "--help"])
+    known = set(re.findall(r"--[\w-]+", capsys.readouterr().out))
+    named = {option for page in PAGES for option in re.findall(r"`(--[\w-]+)", page.read_text())}
+    assert len(named) > 50 and named - known == {"--array"}  # That one is Slurm's.
+
+
+@every_page
+def test_python_names_exist(page):
+    text = page.read_text()
+    imports = re.findall(r"(?m)^from (gofast[\w.]*) import (.+)", text)
+    imported = [f"{module}.{name}" for module, names in imports for name in names.split(", ")]
+    for name in [*imported, *re.findall(r"(?<![\w./-])gofast(?:\.\w+)+", text)]:
+        resolve_name(name)
+
+
+@every_page
+def test_links_resolve(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.is_file(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", path.read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", name.lower()).replace(" ", "-") for name in headings], target
