@@ -17,8 +17,8 @@ class RowWriter {
   template <class Value>
   void add(const std::vector<int32_t>& columns, const std::vector<Value>& values) {
     const size_t size = columns_.size() + columns.size();
-    if (size >
-        columns_.capacity()) {  // Room for the rest at this rate, within reason. Unused room costs nothing.
+    if (size > columns_.capacity()) {
+      // Room for the rest at this rate, within reason. Unused room costs nothing.
       const size_t room = size * std::min(1.5 * rows_ / starts_.size(), 32.0);
       columns_.reserve(room);
       values_.reserve(room);
@@ -70,8 +70,9 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
 
 void bind_svm(py::module_ module) {
   py::class_<svm::Settings>(module, "Settings")
-      .def(py::init<double, double, double, bool, int, float>(), py::arg("C"), py::arg("cost_factor"),
-           py::arg("tolerance"), py::arg("bias"), py::arg("max_iterations"), py::arg("prune"));
+      .def(py::init<double, double, double, bool, int, float, bool>(), py::arg("C"), py::arg("cost_factor"),
+           py::arg("tolerance"), py::arg("bias"), py::arg("max_iterations"), py::arg("prune"),
+           py::arg("estimate_held_out"));
   py::class_<svm::Problem>(module, "Problem")
       .def(py::init([](const RowArrays& x, const Array<float>& costs) {
         py::gil_scoped_release released;

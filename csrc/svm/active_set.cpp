@@ -55,9 +55,7 @@ class ActiveSet {
   }
 
  private:
-  double cap(int32_t i) const {
-    return (y_[i] > 0 ? terms_.positive_cap : terms_.negative_cap) * problem_.row(i).cost;
-  }
+  double cap(int32_t i) const { return terms_.cap(problem_.row(i), y_[i] > 0); }
   bool is_free(int32_t i) const { return alpha_[i] > 0 && alpha_[i] < cap(i); }
   bool has_room() const { return basis_.size() < kLargestBasis && !allowance_.cancelled(); }
 

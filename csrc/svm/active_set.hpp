@@ -8,8 +8,8 @@
 
 #include <vector>
 
-#include "svm/dual.hpp"
-#include "svm/problem.hpp"
+#include "svm/passes.hpp"
+#include "svm/terms.hpp"
 
 namespace gofast::svm {
 

@@ -9,24 +9,31 @@ namespace gofast::svm {
 namespace {
 
 // These decide only how fast the optimum is reached. They were tuned on text, and checked on dense rows.
-constexpr float kRho = 0.025;       // As a share of the mean |x - m|^2.
-constexpr float kDrift = 2;         // Over one pass the bias moves by this times rho s.
-constexpr float kRelaxation = 1.2;  // After the first round, steps overshoot by this factor.
 constexpr float kShrink = 0.3;  // A row at a bound is set aside beyond this share of the typical violation.
 constexpr float kFirstTypical = 0.03;  // The typical violation, until one is known.
 constexpr float kOutlier = 2;          // A row is among the worst from this many typical violations.
 // As multiples of a round's tolerance:
-constexpr float kNegligible = 0.25;      // A violation that is not worth an update,
-constexpr float kLooseNegligible = 0.1;  // or in a loose round.
+constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
 constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
-constexpr float kCalmWorst =
-    1.8;  // A worst violation after which the proof is worth trying: the pass has mended it.
 constexpr float kLooseImbalance = 10;
-constexpr float kImbalance = 4;
-
-constexpr float kNever = 1e30f;
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
+
+// Returns the rows that it moved, in their new place. The choice is too even to be worth a branch.
+std::span<const Member> move_if(std::vector<Member>& from, std::vector<Member>& to, auto moves) {
+  const size_t first = to.size();
+  size_t kept = 0, end = first;
+  to.resize(first + from.size());
+  for (const Member member : from) {
+    from[kept] = to[end] = member;
+    const bool moving = moves(member);
+    kept += !moving;
+    end += moving;
+  }
+  from.resize(kept);
+  to.resize(end);
+  return std::span(to).subspan(first);
+}
 
 }  // namespace
 
@@ -45,26 +52,31 @@ void Descent::reset(const Terms& terms) {
   shuffle_ = {};
 }
 
-void Descent::admit(int32_t index, float y, float gradient) {
-  const Problem::Row& row = problem_.row(index);
-  const float overlap = terms_.bias ? row.overlap : 0;
-  const float curvature = std::max(row.square - 2 * overlap + mean_square_, 1e-20f) + rho_;
-  const float cap = std::min<double>((y > 0 ? terms_.positive_cap : terms_.negative_cap) * row.cost, kNever);
-  members_.push_back({row.begin, row.end, y, 0, cap, row.own, overlap, 1 / curvature, gradient, index});
+void Descent::nominate(std::span<const int32_t> rows, float y, std::vector<Member>& candidates) const {
+  candidates.resize(rows.size());
+  std::ranges::transform(rows, candidates.begin(), [&](int32_t index) {
+    const Row& row = problem_.row(index);
+    const float overlap = terms_.bias ? row.overlap : 0;
+    const float step = 1 / curvature(row.square, overlap, rho_ + mean_square_, rho_);
+    const float cap = std::min<double>(terms_.cap(row, y > 0), kUnbounded);
+    return Member{row.begin, row.end, y, 0, cap, row.own, overlap, step, 0, index};
+  });
 }
 
-void Descent::release(float margin, std::vector<int32_t>& released) {
-  released.resize(members_.size());
-  size_t kept = 0, gone = 0;
-  for (const Member member : members_) {
-    const bool idle = (member.alpha == 0) & (member.y < 0) & (member.gradient > margin);
-    members_[kept] = member;
-    released[gone] = member.row;
-    kept += !idle;
-    gone += idle;
-  }
-  members_.resize(kept);
-  released.resize(gone);
+std::span<const Member> Descent::admit(std::vector<Member>& candidates, float cut) {
+  return move_if(candidates, members_, [&](const Member& member) { return member.gradient <= cut; });
+}
+
+std::span<const Member> Descent::release(std::vector<Member>& candidates, float margin) {
+  return move_if(members_, candidates, [&](const Member& member) {
+    return (member.alpha == 0) & (member.y < 0) & (member.gradient > margin);
+  });
+}
+
+// In order, the weights come back much faster than the rows would bring them. A prefetch can be ignored.
+void Descent::warm_cache() const {
+  const volatile float* w = w_.data();
+  for (size_t j = 0; j < std::min<size_t>(w_.size(), 32768); j += 16) static_cast<void>(w[j]);
 }
 
 void Descent::point_at_members() {
@@ -75,8 +87,7 @@ void Descent::point_at_members() {
 
 void Descent::start() { std::ranges::fill(w_, 0.f); }
 
-float Descent::measure(size_t first) {
-  const auto measured = std::span(members_).subspan(first);
+float Descent::measure(std::span<Member> measured) const {
   problem_.kernels().measure(rows_, measured.data(), measured.size(), w_.data(), intercept());
   float worst = 0;
   for (const Member& member : measured) worst = std::max(worst, violation(member));
@@ -84,16 +95,14 @@ float Descent::measure(size_t first) {
 }
 
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
-  // The other lanes have pushed these weights out of the cache, and in order they come back much faster.
-  for (size_t j = 0; j < std::min<size_t>(w_.size(), 32768); j += 16) __builtin_prefetch(&w_[j], 1, 2);
-  wake(kNever);
+  wake(kUnbounded);
   if (visits_) lead_with_newcomers(tolerance);
   for (float far = tolerance; converge(tolerance, strictly, allowance); far *= 2) {
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
     for (const Member& member : members_) sum += member.alpha * member.y;
     sum_ = sum;
-    if (measure() <= tolerance && balanced(tolerance * kImbalance)) return std::isfinite(offset_);
+    if (measure(members_) <= tolerance && balanced(tolerance * kImbalance)) return std::isfinite(offset_);
     wake(far);
   }
   return false;
@@ -109,7 +118,7 @@ void Descent::lead_with_newcomers(float tolerance) {
   typical_ = std::sqrt(squares / std::max<size_t>(members_.size(), 1));
   list_worst(active_, kOutlier * typical_);
   shuffle_(worst_);
-  sweep(worst_, kLooseNegligible * tolerance, kNever, 1);
+  sweep(worst_, kLooseNegligible * tolerance, kUnbounded, 1);
 }
 
 bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
@@ -152,12 +161,12 @@ Descent::Pass Descent::sweep(std::vector<int32_t>& order, float negligible, floa
 }
 
 // Near-duplicates push each other back and forth long after the rest have settled. Short passes over the
-// worst rows let them do so without a whole pass each time: eight, and more while they cost little.
+// worst rows let them do so without a whole pass each time: a few, and more while they cost little.
 void Descent::revisit_worst(float cut, float negligible, float relaxation) {
   const size_t limit = visits_ + active_.size() / 6;
   list_worst(active_, cut);
-  for (int pass = 0; !worst_.empty() && (pass < 8 || visits_ < limit); pass++) {
-    sweep(worst_, negligible, kNever, relaxation);
+  for (int pass = 0; !worst_.empty() && (pass < kRevisits || visits_ < limit); pass++) {
+    sweep(worst_, negligible, kUnbounded, relaxation);
     list_worst(worst_, cut / 2);
   }
 }
@@ -175,7 +184,7 @@ void Descent::list_worst(const std::vector<int32_t>& among, float cut) {
 // When few alphas are free, the sum stays put and the bias only creeps. So jump, by bisection, to the bias at
 // which one step on every member would balance the sum.
 void Descent::rebalance(float far) {
-  measure();
+  measure(members_);
   float low = 0, high = 0;
   for (Member& member : members_) {
     member.gradient += member.y * ((mean_square_ - member.overlap - rho_) * sum_);
@@ -206,19 +215,12 @@ void Descent::wake(float far) {
   active_.resize(kept);
 }
 
-// An imbalance must be small beside the caps, and small in its effect on a score, which the active rows
-// share.
-bool Descent::balanced(float tolerance) const {
-  const double unit = std::min({terms_.positive_cap, terms_.negative_cap, 1.0 / problem_.spread()});
-  return !terms_.bias || std::abs(sum_) <= tolerance * unit * std::clamp(active_.size() / 100.0, 0.1, 1.0);
-}
+bool Descent::balanced(float tolerance) const { return terms_.is_balanced(sum_, tolerance, active_.size()); }
 
-// If no alpha is free at the optimum, those that look free here only carry the imbalance and rounding errors.
 bool Descent::bias_is_pinned() const {
-  double freedom = 0;
-  for (const Member& m : members_)
-    freedom += std::max(std::min(m.alpha, m.cap - m.alpha) - 1e-5f * m.alpha, 0.f);
-  return !terms_.bias || freedom > 2 * std::abs(sum_);
+  double free = 0;
+  for (const Member& member : members_) free += freedom(member.alpha, member.cap);
+  return terms_.pins_bias(free, sum_);
 }
 
 // Whether descent has already cost more than the active-set method is likely to.

@@ -14,10 +14,20 @@
 #include <span>
 #include <vector>
 
-#include "svm/dual.hpp"
-#include "svm/problem.hpp"
+#include "svm/passes.hpp"
+#include "svm/terms.hpp"
 
 namespace gofast::svm {
+
+inline constexpr float kRho = 0.025;       // As a share of the mean |x - m|^2.
+inline constexpr float kDrift = 2;         // Over one pass the bias moves by this times rho s.
+inline constexpr float kRelaxation = 1.2;  // Steps overshoot by this factor, except at first.
+inline constexpr float kNegligible =
+    0.25;  // A violation of this share of the tolerance is not worth an update.
+inline constexpr float kCalmWorst =
+    1.8;  // After a pass that met no more tolerances than this, the proof is worth trying.
+inline constexpr int kRevisits = 8;     // Short passes over the worst rows, after each whole one.
+inline constexpr float kImbalance = 4;  // The sum is balanced within this many tolerances.
 
 class Descent {
  public:
@@ -25,10 +35,14 @@ class Descent {
 
   // Empties the working set.
   void reset(const Terms& terms);
-  // Adds a row with alpha = 0.
-  void admit(int32_t row, float y, float gradient);
-  // Removes the negatives with alpha = 0 and a gradient over `margin`, and lists them.
-  void release(float margin, std::vector<int32_t>& released);
+  // Replaces the candidates with these rows, at alpha = 0.
+  void nominate(std::span<const int32_t> rows, float y, std::vector<Member>& candidates) const;
+  // Takes in the candidates with a gradient of `cut` or less, and returns them.
+  std::span<const Member> admit(std::vector<Member>& candidates, float cut);
+  // Gives back the negatives with alpha = 0 and a gradient over `margin`, and returns them.
+  std::span<const Member> release(std::vector<Member>& candidates, float margin);
+  // For when other tasks have pushed the weights out of the cache.
+  void warm_cache() const;
 
   // Leaves in the weights the direction from the mean row to the members' mean. `start` clears it.
   void point_at_members();
@@ -36,9 +50,8 @@ class Descent {
   // Descends until the violations are about `tolerance`, or it is no longer worth it. With `strictly`, until
   // that is proven for every member, with the sum balanced. Returns whether it got there.
   bool run(float tolerance, bool strictly, Allowance& allowance);
-  // Sets the exact gradients of the members from `first` on, and returns their worst violation.
-  float measure(size_t first = 0);
-  // Whether the alphas are far enough from their bounds to fix the bias.
+  // Sets these rows' exact gradients, and returns their worst violation.
+  float measure(std::span<Member> rows) const;
   bool bias_is_pinned() const;
 
   std::span<const Member> members() const { return members_; }

@@ -1,52 +1,59 @@
-// One task's way to its solution, a round at a time, with a scan between rounds.
+// One task's way to its solution, a round at a time, with a search for violators between rounds.
 //
-// The first scan picks the negatives most like the positives. Each round then takes in the worst violators
-// that the scan found, descends to a tolerance that tightens as they become fewer, and lets idle rows go. The
-// task is done when descent has proven the final tolerance on the working set and a scan finds no violator
-// outside it.
+// The first scan picks the negatives most like the positives. Each round then takes in the worst violators,
+// descends to a tolerance that tightens as they become fewer, and lets idle rows go. A scan also finds the
+// rows that are nearly violators. While the model is unlikely to have moved past that reserve, searching it
+// stands in for the next scan. The task is done when descent has proven the final tolerance on the working
+// set and a scan finds no violator outside it.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "svm/descent.hpp"
 #include "svm/scanner.hpp"
-#include "svm/solver.hpp"
+#include "svm/writer.hpp"
 
 namespace gofast::svm {
 
 class Fit {
  public:
-  Fit(const Problem& problem, const Settings& settings, Scanner::Lane& lane, const WorkQueue& queue);
+  Fit(const Problem& problem, const Settings& settings, Scanner::Lane& lane, Writer& writer,
+      const WorkQueue& queue);
 
-  // Each of these returns true once the solution is written, or else has asked the lane for a scan.
-  bool begin(const Task& task, Solution& solution);
-  bool resume();
+  // Each of these returns the solution, or else has asked the lane for a scan.
+  std::optional<Solution> begin(const Task& task);
+  std::optional<Solution> resume();
 
  private:
   enum class Stage { first, loose, strict };
 
-  void admit(int32_t row, float y, float gradient);
-  float admit_hits();
-  bool descend();
-  bool ask(size_t most);
-  bool finish_slowly();
-  void add_support(int32_t row, double signed_alpha);
-  void estimate_held_out(const float* w, float intercept, float floor);
-  bool finish(const float* w, double intercept, bool converged);
+  float margin() const { return -1 - descent_.intercept(); }  // A negative with a higher w.x is a violator.
+  float take_hits();
+  void admit(float cut);
+  void tighten(float worst);
+  std::optional<Solution> descend();
+  size_t intake() const;
+  void ask(size_t most);
+  Solution finish_slowly();
+  Solution finish(Optimum&& optimum);
 
   const Problem& problem_;
   const Settings& settings_;
   Scanner::Lane& lane_;
+  Writer& writer_;
   const WorkQueue& queue_;
   Descent descent_;
 
-  Solution* solution_ = nullptr;
-  Terms terms_{};
+  Task task_;
+  Terms terms_;
   Allowance allowance_;
   Stage stage_ = Stage::first;
   size_t positives_ = 0;
   float tolerance_ = 0;  // This round's.
-  std::vector<int32_t> omitted_, scratch_;
+  std::vector<Member> reserve_;
+  float leeway_ =
+      0;  // The least gradient that a row outside the working set and the reserve is thought to have.
 };
 
 }  // namespace gofast::svm

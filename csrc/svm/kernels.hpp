@@ -6,15 +6,24 @@
 
 namespace gofast::svm {
 
-inline constexpr int kBlock = 8;       // Rows are padded to whole blocks of entries.
-inline constexpr int kWidthStep = 32;  // Weight vectors are padded to a multiple of this.
-inline constexpr int kLanes = 32;      // Tasks that share a scan.
-inline constexpr int kFewLanes = 8;    // The same, when no more tasks than this are left.
-inline constexpr int kLookAhead =
-    320;                               // A scan prefetches this many entries on, so the features have spares.
-inline constexpr int kScanRows = 256;  // Rows scanned in one call, so that their scores stay in cache.
+inline constexpr int kBlock = 8;        // Rows are padded to whole blocks of entries.
+inline constexpr int kWidthStep = 32;   // Weight vectors are padded to a multiple of this.
+inline constexpr int kLanes = 32;       // Tasks that share a scan.
+inline constexpr int kFewLanes = 8;     // The same, when there are no more tasks than this.
+inline constexpr int kLookAhead = 320;  // A scan prefetches this many entries on, into spare ones at the end.
+inline constexpr int kScanRows = 256;   // Rows scanned in one call, so that their scores stay in cache.
+inline constexpr float kUnbounded = 1e30f;
 
-// What the scan needs of a row besides its entries: see scanner.hpp.
+// What is known of a row besides its entries.
+struct Row {
+  uint32_t begin, end;  // Its blocks.
+  float square;         // |x|^2
+  float own;            // The part of that in folded features.
+  float overlap;        // x . mean
+  float cost;
+};
+
+// The same, for the scan: see scanner.hpp.
 struct CoarseRow {
   int16_t norm;
   int16_t error;
@@ -26,8 +35,16 @@ struct PackedRows {
   const void* features;  // uint16_t where that is wide enough, or else uint32_t.
   const float* values;
   const int16_t* coarse_values;
+  const Row* facts;
   const CoarseRow* coarse_rows;
+  size_t width;
 };
+
+// |x - mean|^2 + rho, where rounding may have taken the first term under zero.
+static inline float curvature(float square, float overlap, float stiffness, float rho) {
+  const float sum = square - 2 * overlap + stiffness, least = rho + 1e-20f;
+  return sum > least ? sum : least;
+}
 
 // A row of a working set.
 struct Member {
@@ -51,11 +68,41 @@ struct Sweep {
   float worst = 0, squares = 0;  // Of the violations met.
 };
 
+// The same, for one of the tasks in lockstep. They all have the first one's stiffness and relaxation.
+struct LaneSweep : Sweep {
+  float positive_cap, negative_cap;
+  float outlier;  // A row with a larger violation is listed for another visit.
+  float staying;  // How many of the rows met are still active.
+};
+
+// A row, and a bit for each lane that visits it.
+struct Visit {
+  int32_t row;
+  uint32_t lanes;
+};
+
+// The state of tasks in lockstep.
+struct LaneTables {
+  float* w;                  // Features by lanes.
+  float* alphas;             // Rows by lanes.
+  const uint16_t* positive;  // For each row, a bit for each lane.
+  uint16_t* active;          // The same. A visit clears or sets it, by Sweep::far.
+  float centred;             // 1, or 0 without a bias.
+  float rho;
+};
+
 struct Kernels {
   // Visits members[order[0 .. count)], and returns how many stay, at the front of `order`. `scratch` holds
   // the longest row.
   int (*sweep)(const PackedRows& rows, Member* members, int32_t* order, int count, float* w, float* scratch,
                Sweep& state);
+  // Makes the visits, and returns how many of them met an outlier. Those are left at the front, each with
+  // only the lanes in which it was one. A lane's results are the same from either function.
+  using SweepLanes = size_t(const PackedRows& rows, const LaneTables& tables, Visit* visits, size_t count,
+                            LaneSweep* states);
+  int float_lanes;  // As many as fill a vector register.
+  SweepLanes* sweep_all_lanes;
+  SweepLanes* sweep_four_lanes;
   // Sets each member's gradient under the model (w, intercept).
   void (*measure)(const PackedRows& rows, Member* members, int count, const float* w, float intercept);
   // w.x for the row of these blocks.
@@ -65,6 +112,10 @@ struct Kernels {
                        float floor);
   // w += factor * x, for each member.
   void (*add)(const PackedRows& rows, const Member* members, int count, float factor, float* w);
+  // Where |w| > floor, lists the feature's name and its weight times `scale`, and returns their number. Both
+  // lists have room for `width`.
+  size_t (*select)(const float* w, const int32_t* names, size_t width, float floor, float scale,
+                   int32_t* features, float* weights);
 
   float (*norm)(const float* w, size_t width);
   // Rounds factor * w to 16 bits.
@@ -78,8 +129,6 @@ struct Kernels {
               const int16_t* floors, const uint32_t* hidden, int16_t* scores, uint16_t* cells);
   // The k-th largest of the scores, for k from 1 to count.
   int16_t (*kth_largest)(const int16_t* scores, size_t count, size_t k);
-  // Lists the features with |w| > floor, and returns their number. `features` has room for `width`.
-  size_t (*select)(const float* w, size_t width, float floor, int32_t* features);
 };
 
 namespace baseline {

@@ -119,8 +119,10 @@ void Problem::order_rows(const Census& census, std::span<const float> costs) {
 std::vector<int32_t> Problem::order_features(const Census& census) {
   given_features_ =
       counting_sort(census.shared, [&](int32_t given) { return rows() - census.features[given].rows; });
+  shared_features_ = given_features_.size();
   // An odd number of steps keeps the lanes' vectors, which lie end to end, in different cache sets.
   mean_.resize(((shared_features() + kBlock + kWidthStep - 1) / kWidthStep | 1) * kWidthStep);
+  given_features_.resize(width());
   std::vector<int32_t> numbers(census.features.size(), kFolded);
   for (size_t number = 0; number < shared_features(); number++) {
     numbers[given_features_[number]] = number;
@@ -165,7 +167,8 @@ void Problem::pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index
 
 PackedRows Problem::packed() const {
   const void* features = wide_.empty() ? static_cast<const void*>(narrow_.data()) : wide_.data();
-  return {starts_.data(), features, values_.data(), coarse_values_.data(), coarse_rows_.data()};
+  return {starts_.data(),      features, values_.data(), coarse_values_.data(), rows_.data(),
+          coarse_rows_.data(), width()};
 }
 
 }  // namespace gofast::svm

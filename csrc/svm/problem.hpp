@@ -21,28 +21,24 @@ class Problem {
  public:
   static constexpr int kSampleStep = 16;
 
-  struct Row {
-    uint32_t begin, end;  // Its blocks.
-    float square;         // |x|^2
-    float own;            // The part of that in folded features.
-    float overlap;        // x . mean
-    float cost;
-  };
-
   // Copies what it needs. `costs` is empty, or has a finite value of 0 or more for each row.
   explicit Problem(SparseView x, std::span<const float> costs = {});
 
   int32_t rows() const { return static_cast<int32_t>(rows_.size()); }
   int32_t sample_rows() const { return (rows() + kSampleStep - 1) / kSampleStep; }
   const Row& row(int32_t index) const { return rows_[index]; }
-  // Our number for one of the caller's rows, or -1 if it is left out; and the way back.
-  int32_t place_of(int32_t given) const { return places_[given]; }
+  // Calls visit(our number) for each of the caller's rows that is not left out.
+  void for_rows(std::span<const int32_t> given, auto visit) const {
+    for (const int32_t row : given) {
+      if (places_[row] >= 0) visit(places_[row]);
+    }
+  }
   int32_t given_row(int32_t index) const { return given_rows_[index]; }
-  int32_t given_feature(int32_t feature) const { return given_features_[feature]; }
+  const int32_t* given_features() const { return given_features_.data(); }  // `width` of them.
 
   // The length of a weight vector. It ends in spare features, which padding points at.
   size_t width() const { return mean_.size(); }
-  size_t shared_features() const { return given_features_.size(); }
+  size_t shared_features() const { return shared_features_; }
   size_t longest_row() const { return longest_row_; }
   double mean_length() const { return static_cast<double>(values_.size()) / std::max(rows(), 1); }
   double scale() const { return scale_; }
@@ -82,7 +78,7 @@ class Problem {
   Aligned<int16_t> coarse_values_;
   std::vector<CoarseRow> coarse_rows_;
   Sparse folded_;
-  size_t longest_row_ = 0;
+  size_t shared_features_ = 0, longest_row_ = 0;
   double scale_ = 1, norm_sum_ = 0;
   float mean_square_ = 0, spread_ = 0;
   const Kernels* kernels_;

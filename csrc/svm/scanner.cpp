@@ -34,6 +34,11 @@ void Scanner::Lane::ask(const float* w, float floor, size_t most) {
   count_ = 0;
 }
 
+float Scanner::Lane::score_of_rank(size_t rank) const {
+  return rank > count_ ? -INFINITY
+                       : unit_ * scanner_->problem_.kernels().kth_largest(scores_.data(), count_, rank);
+}
+
 // Drops all but the best `most` hits, and returns the lowest score kept.
 int16_t Scanner::Lane::keep_best(size_t most) {
   const int16_t lowest = scanner_->problem_.kernels().kth_largest(scores_.data(), count_, most);

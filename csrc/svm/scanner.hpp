@@ -41,6 +41,7 @@ class Scanner {
     std::span<const int32_t> rows() const { return {rows_.data(), count_}; }
     bool is_complete() const { return complete_; }  // Or else only the best were kept.
     float score(size_t hit) const { return scores_[hit] * unit_; }
+    float score_of_rank(size_t rank) const;  // The best is 1.
 
    private:
     friend Scanner;

@@ -36,6 +36,7 @@ struct Settings {
   bool bias = true;             // Without it b = 0, and the sum is unconstrained.
   int max_iterations = 10'000;  // Passes over a task's rows.
   float prune = 0;              // Weights of this size or less are left out of the solution.
+  bool estimate_held_out = false;
 };
 
 // Rows of the caller's matrix, none twice in a list. Every row that is not listed is a negative.

@@ -1,10 +1,12 @@
-// Runs the solver's paths under the sanitizers, on each instruction set: lanes, threads, omitted rows, wide
-// indices and the active-set method. Checks that every margin is respected and that threads change nothing.
+// Runs the solver's paths under the sanitizers, on each instruction set: lockstep, scans, threads, omitted
+// rows, wide indices and the active-set method. Checks that every margin is respected and that threads change
+// nothing.
 #include <cstdio>
 #include <cstdlib>
 #include <random>
 
 #include "common/isa.hpp"
+#include "svm/lockstep.hpp"
 #include "svm/solver.hpp"
 
 using namespace gofast;
@@ -17,8 +19,7 @@ void require(bool holds, const char* what) {
   std::exit(1);
 }
 
-void check(int rows, int width, int stride, int task_count, const svm::Settings& settings) {
-  std::mt19937 random(rows);
+Sparse random_rows(int rows, int width, int stride, std::mt19937& random) {
   Sparse x;
   x.width = width;
   for (int row = 0; row < rows; row++) {
@@ -27,11 +28,33 @@ void check(int rows, int width, int stride, int task_count, const svm::Settings&
     }
     x.end_row();
   }
+  return x;
+}
+
+// Giving up is never wrong, so no test of the results would notice if it always did.
+void check_that_lockstep_finishes() {
+  std::mt19937 random;
+  const Sparse x = random_rows(200, 2000, 100, random);
+  const svm::Problem problem(x.view());
+  const std::vector<int32_t> positives{3, 14, 15, 92, 65};
+  const svm::Task task{positives, {}};
+  const svm::Settings settings;
+  const WorkQueue queue(1);
+  svm::Lockstep lockstep(problem, settings, queue);
+  svm::Writer writer(problem, settings);
+  lockstep.run({&task, 1});
+  require(svm::Lockstep::suits(problem, settings, task) && lockstep.solution(0, writer), "lockstep finishes");
+}
+
+// The tasks go from common to rare.
+void check(int rows, int width, int stride, int task_count, const svm::Settings& settings) {
+  std::mt19937 random(rows);
+  const Sparse x = random_rows(rows, width, stride, random);
   std::vector<std::vector<int32_t>> positives(task_count), omitted(task_count);
   std::vector<svm::Task> tasks;
   for (int task = 0; task < task_count; task++) {
     for (int row = 0; row < rows; row++) {
-      if (random() % (2 + 3 * task) == 0) positives[task].push_back(row);
+      if (random() % (2 + task * task * task) == 0) positives[task].push_back(row);
       if (task % 2 && random() % 5 == 0) omitted[task].push_back(row);
     }
     tasks.push_back({positives[task], omitted[task]});
@@ -61,11 +84,14 @@ void check(int rows, int width, int stride, int task_count, const svm::Settings&
 int main() {
   for (const std::string& isa : supported_isas()) {
     setenv("GOFAST_ISA", isa.c_str(), 1);
-    check(600, 300, 40, 40, {});
+    check_that_lockstep_finishes();
+    check(3500, 3000, 400, 40, {.estimate_held_out = true});
+    check(600, 300, 40, 20, {});
     check(257, 300, 40, 3, {.bias = false});
     check(300, 6, 1, 4, {.C = 1000});
     check(100, 80, 10, 2, {.tolerance = 1e-8});
     check(40, 70'000, 8, 2, {});
+    check(40, 70'000, 8, 2, {.tolerance = 1e-5});
     check(1, 1, 1, 1, {});
   }
 }

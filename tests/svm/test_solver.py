@@ -22,6 +22,11 @@ def problem(rows=300, width=200, codes=5, density=0.06, seed=0, share=0.15):
     return X, hidden > np.quantile(hidden, 1 - share, axis=0)
 
 
+# Shapes that are solved in each way, on any instruction set.
+LOCKSTEP, WORKING_SET = {"rows": 500, "share": 0.15}, {"rows": 5000, "share": 0.004}
+either_method = pytest.mark.parametrize("shape", [LOCKSTEP, WORKING_SET], ids=["lockstep", "working set"])
+
+
 def same(one, other):
     pairs = zip((*one.rows[:3], one.intercepts), (*other.rows[:3], other.intercepts), strict=True)
     return all(np.array_equal(a, b) for a, b in pairs)
@@ -52,24 +57,42 @@ def test_generated_problems_reach_the_optimum(rows, width, codes, density, share
     assert_optimal(X, Y, solve(X, Y, costs, **terms), costs=costs, **terms)
 
 
+@settings(max_examples=40)
+@given(
+    width=st.sampled_from([2, 33, 3000]),
+    entries=st.sampled_from([1, 20]),
+    C=st.sampled_from([None, 0.001, 100.0]),
+    cost_factor=st.sampled_from([1.0, 0.2, 7.0]),
+    bias=st.booleans(),
+    seed=st.integers(0, 1000),
+)
+def test_generated_rare_codes_reach_the_optimum(width, entries, seed, **terms):
+    X, Y = problem(width=width, codes=2, density=min(entries / width, 1), seed=seed, **WORKING_SET)
+    costs = np.random.default_rng(seed).choice([0, 0.25, 1, 4], X.shape[0], p=[0.05, 0.25, 0.45, 0.25])
+    assert_optimal(X, Y, solve(X, Y, costs, **terms), costs=costs, **terms)
+
+
 @pytest.mark.usefixtures("every_isa")
+@either_method
 @pytest.mark.parametrize("codes", [1, 40])
-def test_scores_agree_with_libsvm(codes):
-    X, Y = problem(rows=700, codes=codes)
+def test_scores_agree_with_libsvm(codes, shape):
+    X, Y = problem(width=1000, density=0.02, codes=codes, **shape)
     solved = solve(X, Y)
     assert_optimal(X, Y, solved)
     assert abs(solved.models.decision_function(X)[:, -1] - libsvm_scores(X, Y[:, -1])).max() < 0.005
 
 
 @pytest.mark.usefixtures("every_isa")
-def test_more_features_than_sixteen_bits_hold():
-    X, Y = problem(rows=400, width=90_000, codes=3, density=0.01)
+@either_method
+def test_more_features_than_sixteen_bits_hold(shape):
+    X, Y = problem(width=90_000, codes=3, density=4 / shape["rows"], **shape)
     assert np.count_nonzero(np.bincount(X.indices) > 1) > 2**16
     assert_optimal(X, Y, solve(X, Y))
 
 
 def test_rows_too_long_for_the_scan_to_bound():
-    X, Y = problem(rows=300, width=9000, codes=2, density=1.0, share=0.01)
+    X, Y = problem(width=9000, codes=2, density=0.002, **WORKING_SET)
+    X = sparse.vstack([np.random.default_rng(0).random((40, 9000)) / 20, X[40:]])
     assert_optimal(X, Y, solve(X, Y))
 
 
@@ -139,23 +162,27 @@ def test_one_class_scores_plus_or_minus_one():
     assert (scores == [1, -1]).all()
 
 
-def test_a_model_depends_on_neither_threads_nor_the_other_codes():
-    X, Y = problem(rows=900, codes=50, share=0.03)
+@pytest.mark.usefixtures("every_isa")
+@pytest.mark.parametrize("width", [30, 3000])  # On few features, lockstep gives up.
+def test_a_model_depends_on_neither_threads_nor_the_other_codes(width):
+    X, Y = problem(rows=4000, width=width, codes=50, density=15 / width)
+    Y[150:, ::2] = False  # Rare codes among the common ones.
     alone = gofast.train_svms(X, Y, threads=1)
     assert all(same(gofast.train_svms(X, Y, threads=threads), alone) for threads in (1, 2, 4, 4, 64))
-    for picked in ([7], list(range(49, 30, -1))):
+    for picked in ([6], [7], list(range(49, 30, -1))):
         models = gofast.train_svms(X, Y[:, picked])
         assert (models.weights != alone.weights[picked]).nnz == 0
         assert np.array_equal(models.intercepts, alone.intercepts[picked])
 
 
-def test_a_subset_of_rows_is_the_smaller_problem():
-    X, Y = problem()
-    X = X * np.linspace(0.2, 3, 300, dtype=np.float32)[:, None]  # So that each subset has its own default C.
-    X, rows = sparse.csr_array(X), np.arange(0, 200, 2)
+@either_method
+def test_a_subset_of_rows_is_the_smaller_problem(shape):
+    X, Y = problem(width=1000, density=0.02, **shape)
+    X = X * np.linspace(0.2, 3, len(Y), dtype=np.float32)[:, None]  # So that each subset has its own default C.
+    X, rows = sparse.csr_array(X), np.arange(0, len(Y) * 2 // 3, 2)
     assert same(gofast.train_svms(X, Y, rows=rows), gofast.train_svms(X[rows], Y[rows]))
 
-    omitted = np.random.default_rng(0).random(Y.shape) < np.linspace(0, 0.9, 300)[:, None]
+    omitted = np.random.default_rng(0).random(Y.shape) < np.linspace(0, 0.9, len(Y))[:, None]
     scores = solve(X, Y, omitted=omitted).models.decision_function(X)
     for code, kept in enumerate(~omitted.T):
         assert abs(scores[kept, code] - libsvm_scores(X[kept], Y[kept, code], default_c(X[kept]))).max() < 0.005

@@ -9,7 +9,14 @@ _Entries = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
 
 class Settings:
     def __init__(
-        self, C: float, cost_factor: float, tolerance: float, bias: bool, max_iterations: int, prune: float
+        self,
+        C: float,
+        cost_factor: float,
+        tolerance: float,
+        bias: bool,
+        max_iterations: int,
+        prune: float,
+        estimate_held_out: bool,
     ) -> None: ...
 
 class Problem:

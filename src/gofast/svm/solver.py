@@ -20,6 +20,7 @@ from gofast.svm.linear import LinearModels
 from gofast.threads import thread_count
 
 MAX_ITERATIONS = 10_000
+TEAM = 16  # Up to this many common codes are solved for the price of one, so it pays to keep them in one call.
 
 
 class SolverSettings(msgspec.Struct, frozen=True):
@@ -67,6 +68,7 @@ class Solver:
         settings: SolverSettings,
         *,
         omitted: Rows | None = None,
+        estimate_held_out: bool = True,
         threads: int | None = None,
         advance: Callable[[int], None] | None = None,
     ) -> Solved:
@@ -86,6 +88,7 @@ class Solver:
             bool(settings.bias),
             settings.max_iterations,
             settings.prune,
+            estimate_held_out,
         )
         weights, held_out, alphas, intercepts, converged = self._problem.solve(
             positives, omitted, terms, thread_count(threads), advance
@@ -138,7 +141,7 @@ def train_svms(
     positives = _positives(Y, documents.height)
     if rows is not None:
         costs = _row_mask(rows, documents.height) * (1 if costs is None else _row_costs(costs, documents.height))
-    solved = Solver(documents, costs).solve(positives, settings, threads=threads)
+    solved = Solver(documents, costs).solve(positives, settings, estimate_held_out=False, threads=threads)
     warn_of_limit(solved.converged, settings)
     return solved.models
 

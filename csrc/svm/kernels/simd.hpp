@@ -27,6 +27,9 @@ typedef int16_t Shorts __attribute__((vector_size(kVectorBytes)));
 typedef int16_t HalfShorts __attribute__((vector_size(kVectorBytes / 2)));
 typedef int16_t Shorts8 __attribute__((vector_size(16)));
 
+inline constexpr int kFloats = sizeof(Floats) / sizeof(float);
+inline constexpr int kShorts = sizeof(Shorts) / sizeof(int16_t);
+
 template <class Vector>
 inline Vector load(const void* from) {
   Vector vector;
@@ -61,15 +64,38 @@ inline Floats8 gather(const float* w, const Index* at) {
 }
 
 inline Floats8 splat(float x) { return Floats8{x, x, x, x, x, x, x, x}; }
-#if defined(__AVX2__)
+
+inline auto smaller(auto a, auto b) { return a < b ? a : b; }
+inline auto larger(auto a, auto b) { return a > b ? a : b; }
+#if defined(__AVX2__)  // Left to itself, the compiler compares and blends.
 inline Floats8 smaller(Floats8 a, Floats8 b) { return _mm256_min_ps(a, b); }
 inline Floats8 larger(Floats8 a, Floats8 b) { return _mm256_max_ps(a, b); }
-#else
-inline Floats8 smaller(Floats8 a, Floats8 b) { return a < b ? a : b; }
-inline Floats8 larger(Floats8 a, Floats8 b) { return a > b ? a : b; }
 #endif
 
-// multiply(a, b) is a b / 2^15, rounded. above(a, b) has bit k set where a[k] > b[k].
+// A condition for a Vector, true in element k where bit k is set.
+template <class Vector>
+inline auto lanes_in(int32_t bits) {
+  decltype(Vector{} > 0) each;
+  for (size_t k = 0; k < sizeof each / sizeof bits; k++) each[k] = 1 << k;
+  return (each & bits) != 0;
+}
+
+// above(a, b) has bit k set where a[k] > b[k].
+#if defined(__x86_64__)
+inline uint32_t above(Floats4 a, Floats4 b) { return _mm_movemask_ps(__m128(a > b)); }
+#else
+inline uint32_t above(Floats4 a, Floats4 b) {
+  const auto bits = (a > b) & decltype(a > b){1, 2, 4, 8};
+  return bits[0] + bits[1] + bits[2] + bits[3];
+}
+#endif
+#if defined(__AVX512BW__)
+inline uint32_t above(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+#elif defined(__AVX2__)
+inline uint32_t above(Floats a, Floats b) { return _mm256_movemask_ps(__m256(a > b)); }
+#endif
+
+// multiply(a, b) is a b / 2^15, rounded.
 #if defined(__x86_64__)
 inline Shorts8 multiply(Shorts8 a, Shorts8 b) {
 #if defined(__SSSE3__)

@@ -1,7 +1,6 @@
-// What the two methods of solving a task share: its terms, the limit on its work, and a random order.
+// A task's passes over its rows: how many are left, and in what order each goes.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -9,13 +8,6 @@
 #include "common/parallel.hpp"
 
 namespace gofast::svm {
-
-// A task's settings, in the units of the Problem.
-struct Terms {
-  double positive_cap, negative_cap;  // Each is multiplied by a row's cost.
-  double tolerance;
-  bool bias;
-};
 
 // The passes over its rows that a task has left.
 class Allowance {
@@ -46,11 +38,5 @@ class Shuffler {
  private:
   uint64_t state_ = 0;
 };
-
-// How far a row is from its optimality condition.
-template <class Real>
-Real violation(Real gradient, Real alpha, Real cap) {
-  return std::max(gradient * (alpha > 0), -gradient * (alpha < cap));
-}
 
 }  // namespace gofast::svm

@@ -1,0 +1,125 @@
+// Products and updates of one weight vector with the packed rows.
+#pragma once
+
+#include "svm/kernels.hpp"
+#include "svm/kernels/simd.hpp"
+
+namespace gofast::svm::GOFAST_ISA {
+
+template <class Index>
+struct Entries {
+  const Index* features;
+  const float* values;
+  size_t count;
+
+  Entries(const PackedRows& rows, uint32_t begin, uint32_t end)
+      : features(static_cast<const Index*>(rows.features) + size_t{begin} * kBlock),
+        values(rows.values + size_t{begin} * kBlock),
+        count(size_t{end - begin} * kBlock) {}
+  Entries(const PackedRows& rows, const auto& row) : Entries(rows, row.begin, row.end) {}
+
+  // Enough for an abstract; the hardware follows a longer row by itself.
+  void prefetch() const {
+    for (size_t k = 0; k < 96; k += 64 / sizeof(Index)) __builtin_prefetch(features + k);
+    for (size_t k = 0; k < 96; k += 64 / sizeof(float)) __builtin_prefetch(values + k);
+  }
+
+  // w.x, in every element. Hands each block's gathered weights to keep(k, weights), so that an update need
+  // not gather them again.
+  template <class Keep>
+  Floats8 dot(const float* w, Keep keep) const {
+    Floats8 sum{};
+    for (size_t k = count; k;) {
+      k -= kBlock;
+      const Floats8 weights = gather(w, features + k);
+      keep(k, weights);
+      sum += weights * load<Floats8>(values + k);
+    }
+    return total(sum);
+  }
+
+  // w = before(k) + factor * x
+  template <class Before>
+  void update(float* w, Floats8 factor, Before before) const {
+    for (size_t k = 0; k < count; k += kBlock) {
+      const Floats8 weights = before(k) + factor * load<Floats8>(values + k);
+      for (int z = 0; z < kBlock; z++) w[features[k + z]] = weights[z];
+    }
+  }
+
+  // The same two, where each feature has a vector of weights.
+  template <class Vector>
+  Vector dot_lanes(const Vector* w) const {
+    Vector sums[4] = {};
+    for (size_t k = 0; k < count; k += kBlock) {
+      for (int z = 0; z < kBlock; z++) sums[z % 4] += w[features[k + z]] * values[k + z];
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+
+  template <class Vector>
+  void update_lanes(Vector* w, Vector factor) const {
+    for (size_t k = 0; k < count; k += kBlock) {
+      for (int z = 0; z < kBlock; z++) w[features[k + z]] += factor * values[k + z];
+    }
+  }
+};
+
+template <class Index>
+float dot(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w) {
+  return Entries<Index>(rows, begin, end).dot(w, [](size_t, Floats8) {})[0];
+}
+
+template <class Index>
+float dot_without(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w, float share,
+                  float floor) {
+  const Entries<Index> x(rows, begin, end);
+  Floats8 sum{};
+  for (size_t k = 0; k < x.count; k += kBlock) {
+    const Floats8 values = load<Floats8>(x.values + k), weights = gather(w, x.features + k) - share * values;
+    sum += weights * weights > floor * floor ? weights * values : 0;
+  }
+  return total(sum)[0];
+}
+
+template <class Index>
+void measure(const PackedRows& rows, Member* members, int count, const float* w, float intercept) {
+  for (int k = 0; k < count; k++) {
+    Member& member = members[k];
+    Entries<Index>(rows, members[k + 3 < count ? k + 3 : k]).prefetch();
+    const float product = dot<Index>(rows, member.begin, member.end, w);
+    member.gradient = member.y * (product + intercept) + member.alpha * member.own - 1;
+  }
+}
+
+template <class Index>
+void add(const PackedRows& rows, const Member* members, int count, float factor, float* w) {
+  for (int k = 0; k < count; k++) {
+    Entries<Index>(rows, members[k + 3 < count ? k + 3 : k]).prefetch();
+    const Entries<Index> x(rows, members[k]);
+    x.update(w, splat(factor), [&](size_t at) { return gather(w, x.features + at); });
+  }
+}
+
+inline size_t select(const float* w, const int32_t* names, size_t width, float floor, float scale,
+                     int32_t* features, float* weights) {
+  size_t count = 0;
+#if defined(__AVX512BW__)
+  for (size_t j = 0; j < width; j += kFloats) {
+    const Floats some = load<Floats>(w + j);
+    const uint32_t large = above(larger(some, -some), Floats{} + floor);
+    store(features + count, _mm512_maskz_compress_epi32(large, load<__m512i>(names + j)));
+    store(weights + count, _mm512_maskz_compress_ps(large, some * scale));
+    count += __builtin_popcount(large);
+  }
+#else
+  for (size_t j = 0; j < width; j++) {
+    features[count] = names[j];
+    weights[count] = w[j] * scale;
+    count += __builtin_fabsf(w[j]) > floor;
+  }
+#endif
+  return count;
+}
+
+}  // namespace gofast::svm::GOFAST_ISA

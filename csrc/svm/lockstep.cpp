@@ -1,0 +1,190 @@
+#include "svm/lockstep.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "svm/descent.hpp"
+
+namespace gofast::svm {
+namespace {
+
+// These decide only how fast the optimum is reached. For each lane of the register, lockstep pays on a matrix
+// of so many rows, and so many more for each positive:
+constexpr float kRowsPerLane = 150;
+constexpr float kRowsPerPositive = 5;
+constexpr float kDampedRows = 8;  // With rho at least this over the number of rows, the bias does not swing.
+constexpr float kPace = 0.6;  // A lane must lower its squared violations by this factor a pass, on average.
+constexpr int kMostPasses = 50;
+// As multiples of the last pass's typical violation:
+constexpr float kFar = 3;         // A row at a bound is set aside beyond this.
+constexpr float kOutlying = 1.8;  // A row is visited again from this.
+
+}  // namespace
+
+bool Lockstep::suits(const Problem& problem, const Settings& settings, const Task& task) {
+  size_t positives = 0;
+  problem.for_rows(task.positives, [&](int32_t) { positives++; });
+  return settings.tolerance >= Terms::kFinestSingle &&
+         problem.rows() < problem.kernels().float_lanes * (kRowsPerLane + kRowsPerPositive * positives);
+}
+
+Lockstep::Lockstep(const Problem& problem, const Settings& settings, const WorkQueue& queue)
+    : problem_(problem),
+      settings_(settings),
+      queue_(queue),
+      rho_(settings.bias ? std::max(problem.spread(), 1e-6f) *
+                               std::max(kRho, kDampedRows / std::max(problem.rows(), 16))
+                         : 0),
+      run_length_(std::clamp(problem.rows() / 512, 1, 16)),
+      lane_weights_(problem.width()),
+      runs_((problem.rows() + run_length_ - 1) / run_length_),
+      visits_(problem.rows()) {}
+
+void Lockstep::run(std::span<const Task> tasks) {
+  const size_t rows = problem_.rows();
+  width_ = tasks.size() > 4 ? problem_.kernels().float_lanes : 4;
+  w_.assign(problem_.width() * width_, 0);
+  alphas_.assign(rows * width_, 0);
+  included_.assign(rows, (1 << tasks.size()) - 1);
+  positive_.assign(rows, 0);
+  lanes_.assign(tasks.size(), {});
+  sweeps_.assign(width_, {});
+  for (size_t lane = 0; lane < tasks.size(); lane++) seat(tasks[lane], lane);
+  active_ = included_;
+
+  Shuffler shuffle;
+  std::iota(runs_.begin(), runs_.end(), 0);
+  Allowance allowance(std::min<int>(settings_.max_iterations, kMostPasses), queue_);
+  for (int pass = 0; allowance.take_pass(); pass++) {
+    if (std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.state >= State::proven; })) break;
+    shuffle(runs_);
+    const size_t visits = list_visits();
+    const size_t outliers = sweep(visits, pass ? Pass::later : Pass::first);
+    for (size_t lane = 0; lane < lanes_.size(); lane++) review(lanes_[lane], sweeps_[lane], pass);
+    revisit(outliers);
+  }
+}
+
+void Lockstep::seat(const Task& task, int number) {
+  Lane& lane = lanes_[number];
+  const uint16_t bit = 1 << number;
+  lane.terms = {problem_, settings_, task};
+  lane.active = lane.terms.rows;
+  problem_.for_rows(task.omitted, [&](int32_t row) { included_[row] &= ~bit; });
+  problem_.for_rows(task.positives, [&](int32_t row) {
+    positive_[row] |= bit;
+    lane.positives += included_[row] >> number & 1;
+  });
+  if (lane.positives == 0 || lane.positives == lane.terms.rows)
+    lane.state = State::given_up;
+  else if (settings_.bias)
+    lane.offset = 2.0 * lane.positives / lane.terms.rows - 1;
+}
+
+uint32_t Lockstep::lanes_in(State state) const {
+  uint32_t bits = 0;
+  for (size_t lane = 0; lane < lanes_.size(); lane++) bits |= (lanes_[lane].state == state) << lane;
+  return bits;
+}
+
+size_t Lockstep::list_visits() {
+  const uint32_t descending = lanes_in(State::descending) | lanes_in(State::balancing),
+                 proving = lanes_in(State::proving);
+  size_t count = 0;
+  for (const int32_t run : runs_) {
+    const int32_t first = run * run_length_, last = first + std::min(run_length_, problem_.rows() - first);
+    for (int32_t row = first; row < last; row++) {
+      visits_[count] = {row, (active_[row] & descending) | (included_[row] & proving)};
+      count += visits_[count].lanes != 0;
+    }
+  }
+  return count;
+}
+
+LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
+  const float goal = lane.terms.goal();
+  LaneSweep sweep{{.offset = lane.offset,
+                   .sum = lane.sum,
+                   .stiffness = settings_.bias ? rho_ + problem_.mean_square() : 0,
+                   .drift = kDrift * rho_ / std::max<size_t>(lane.active, 1),
+                   .relaxation = pass == Pass::first ? 1 : kRelaxation,
+                   .negligible = lane.state == State::balancing ? 0 : kNegligible * goal,
+                   .far = pass == Pass::revisit ? kUnbounded : std::max(kFar * lane.typical, goal)},
+                  static_cast<float>(std::min<double>(lane.terms.positive_cap, kUnbounded)),
+                  static_cast<float>(std::min<double>(lane.terms.negative_cap, kUnbounded)),
+                  std::max(kOutlying * lane.typical, goal / 2),
+                  0};
+  if (lane.state == State::proving && pass != Pass::revisit) {  // The plain gradients, and no steps.
+    sweep.offset += rho_ * lane.sum;
+    sweep.sum = 0;
+    sweep.negligible = kUnbounded;
+  }
+  return sweep;
+}
+
+size_t Lockstep::sweep(size_t visits, Pass pass) {
+  std::ranges::transform(lanes_, sweeps_.begin(), [&](const Lane& lane) { return plan(lane, pass); });
+  const Kernels& kernels = problem_.kernels();
+  const LaneTables tables{
+      w_.data(), alphas_.data(), positive_.data(), active_.data(), settings_.bias ? 1.f : 0.f, rho_};
+  const size_t outliers = (width_ == 4 ? kernels.sweep_four_lanes : kernels.sweep_all_lanes)(
+      problem_.packed(), tables, visits_.data(), visits, sweeps_.data());
+  for (size_t lane = 0; lane < lanes_.size(); lane++) {
+    if (sweeps_[lane].negligible == kUnbounded) continue;
+    lanes_[lane].offset = sweeps_[lane].offset;
+    lanes_[lane].sum = sweeps_[lane].sum;
+  }
+  return outliers;
+}
+
+void Lockstep::review(Lane& lane, const LaneSweep& sweep, int pass) {
+  if (lane.state >= State::proven) return;
+  const float goal = lane.terms.goal();
+  const bool even = lane.terms.is_balanced(lane.sum, kImbalance * goal, sweep.staying);
+  lane.pace = pass < 2 ? std::max(lane.pace, sweep.squares) : lane.pace * kPace;
+  lane.typical = std::sqrt(sweep.squares /
+                           std::max<size_t>(lane.state == State::proving ? sweep.staying : lane.active, 1));
+  lane.active = sweep.staying;
+  if (!(sweep.squares <= lane.pace)) {
+    lane.state = State::given_up;
+  } else if (lane.state == State::proving && sweep.worst <= goal && even) {
+    lane.state = State::proven;
+  } else if (sweep.worst < kCalmWorst * goal) {
+    lane.state = even ? State::proving : State::balancing;
+  } else {
+    lane.state = State::descending;
+  }
+}
+
+// For near-duplicates, as in Descent::revisit_worst.
+void Lockstep::revisit(size_t outliers) {
+  const uint32_t open = ~(lanes_in(State::proven) | lanes_in(State::given_up));
+  for (Visit& visit : std::span(visits_).first(outliers)) visit.lanes &= open;
+  for (int pass = 0; pass < kRevisits && outliers; pass++) outliers = sweep(outliers, Pass::revisit);
+}
+
+std::optional<Solution> Lockstep::solution(int number, Writer& writer) {
+  const Lane& lane = lanes_[number];
+  if (lane.state != State::proven) return std::nullopt;
+  Optimum optimum;
+  double sum = 0, free = 0;  // The sum afresh, without the rounding errors of all the updates.
+  for (int32_t row = 0; row < problem_.rows(); row++) {
+    const float alpha = alphas_[row * width_ + number];
+    if (alpha == 0) continue;
+    const bool positive = positive_[row] >> number & 1;
+    optimum.add_support(row, positive ? alpha : -alpha);
+    sum += optimum.alphas.back();
+    free += freedom(alpha, lane.terms.cap(problem_.row(row), positive));
+  }
+  if (!lane.terms.is_balanced(sum, kImbalance * lane.terms.tolerance, lane.active) ||
+      !lane.terms.pins_bias(free, sum)) {
+    return std::nullopt;
+  }
+  for (size_t j = 0; j < lane_weights_.size(); j++) lane_weights_[j] = w_[j * width_ + number];
+  optimum.w = lane_weights_.data();
+  optimum.intercept = lane.offset + rho_ * lane.sum;
+  optimum.positives = lane.positives;
+  return writer.write(std::move(optimum), lane.terms);
+}
+
+}  // namespace gofast::svm

@@ -1,0 +1,70 @@
+// Coordinate descent over all the rows, for a vector register's worth of tasks at once.
+//
+// Where a good share of the rows will be support vectors, a working set saves little: so it is with a common
+// code, and with any code of a small matrix. Such tasks mostly visit the same rows, so they share the visits.
+// Each has a lane of a features-by-lanes block of weights, and a visit for all the lanes costs little more
+// than for one. The steps are those of descent.hpp. The order of the rows depends only on the number of the
+// pass, and a lane shrinks and revisits rows by its own bits, so its path is the same whatever the other
+// lanes hold.
+//
+// A lane is done after a pass over all its rows that finds no violation. One that converges slowly is given
+// up.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "svm/passes.hpp"
+#include "svm/writer.hpp"
+
+namespace gofast::svm {
+
+class Lockstep {
+ public:
+  // Whether this is likely to be the faster way for the task.
+  static bool suits(const Problem& problem, const Settings& settings, const Task& task);
+
+  Lockstep(const Problem& problem, const Settings& settings, const WorkQueue& queue);
+
+  // Takes up to Kernels::float_lanes tasks.
+  void run(std::span<const Task> tasks);
+  // Nothing, if the lane's task must be solved in another way.
+  std::optional<Solution> solution(int lane, Writer& writer);
+
+ private:
+  enum class State { descending, balancing, proving, proven, given_up };
+  struct Lane {
+    Terms terms;
+    size_t positives = 0;
+    State state = State::descending;
+    float offset = 0, sum = 0;
+    size_t active = 0;           // Rows that are not shrunk away.
+    float typical = kUnbounded;  // The last pass's root mean square violation.
+    float pace = 0;              // The next pass must leave the sum of squared violations under this.
+  };
+  enum class Pass { first, later, revisit };
+
+  void seat(const Task& task, int lane);
+  uint32_t lanes_in(State state) const;
+  size_t list_visits();
+  LaneSweep plan(const Lane& lane, Pass pass) const;
+  size_t sweep(size_t visits, Pass pass);
+  void review(Lane& lane, const LaneSweep& sweep, int pass);
+  void revisit(size_t outliers);
+
+  const Problem& problem_;
+  const Settings& settings_;
+  const WorkQueue& queue_;
+  const float rho_;
+  const int32_t run_length_;  // Rows are shuffled in runs of neighbours, which are read as a stream.
+  size_t width_ = 0;          // Lanes in the tables, in use or not.
+  std::vector<Lane> lanes_;
+  std::vector<LaneSweep> sweeps_;
+  Aligned<float> w_, alphas_, lane_weights_;
+  std::vector<uint16_t> included_, positive_, active_;  // For each row, a bit for each lane.
+  std::vector<int32_t> runs_;
+  std::vector<Visit> visits_;
+};
+
+}  // namespace gofast::svm

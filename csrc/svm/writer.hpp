@@ -1,0 +1,43 @@
+// Puts a solved task into the caller's rows, features and units.
+#pragma once
+
+#include <vector>
+
+#include "svm/terms.hpp"
+
+namespace gofast::svm {
+
+// A task's optimum, or as near to it as the task came, by the Problem's rows and features.
+struct Optimum {
+  void add_support(int32_t row, double signed_alpha) {
+    if (signed_alpha == 0) return;
+    support.push_back(row);
+    alphas.push_back(signed_alpha);
+  }
+
+  std::vector<int32_t> support{};
+  std::vector<double> alphas{};  // Times y.
+  const float* w = nullptr;
+  double intercept = 0;
+  size_t positives = 0;
+  bool converged = true;
+};
+
+class Writer {
+ public:
+  Writer(const Problem& problem, const Settings& settings);
+
+  Solution write(Optimum&& optimum, const Terms& terms);
+
+ private:
+  void write_weights(const Optimum& optimum, Solution& solution);
+  void estimate_held_out(const Optimum& optimum, Solution& solution) const;
+
+  const Problem& problem_;
+  const Settings& settings_;
+  const float floor_;  // Weights of this size or less are left out.
+  std::vector<int32_t> features_;
+  std::vector<float> weights_;
+};
+
+}  // namespace gofast::svm
