@@ -15,14 +15,14 @@ from bench.workloads import load
 MEASURES = {"P@1": "P@1", "P@5": "P@5", "MAP@15": "MAP@15", "Micro-F1": "micro_f1"}
 
 
-def on_dask(clock, name, n_codes, n_workers):
+def on_dask(clock, name, n_workers):
     from distributed import Client, LocalCluster
 
     from gofast.batch import solve_codes
     from gofast.sparse import Rows
     from gofast.svm import SolverSettings
 
-    X, Y = load(name).sample(n_codes)
+    X, Y = load(name)
     X, positives, settings = Rows.of(X), Rows.of(Y.T), SolverSettings(prune=0.05)
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=n_workers, **options) as cluster, Client(cluster) as client:
@@ -59,12 +59,15 @@ def run():
         table.add(name, taken, target=target)
     yield table
 
-    for title, name, codes in (("a short job", "1970s", n_codes), ("100,000 rows", "synthetic-100000", 4096)):
+    for title, name, target, remark in (
+        ("100,000 rows", "synthetic-100000", 1.7, "One worker takes tens of seconds."),
+        ("a job of seconds", "1970s", None, "Here the fixed costs show."),
+    ):
         note = (
-            f"{codes:,} codes of the {name} set, on one-thread worker processes. "
-            "It includes sending the matrix; the peak is the client's."
+            f"All {load(name).Y.shape[1]:,} codes of the {name} set, on one-thread worker processes. {remark} The time "
+            "includes sending the matrix and collecting the weights; the peak is the client's."
         )
         table = Table(f"Two Dask workers, {title}", note, basis="wall")
-        table.add("Two workers", measure(on_dask, name, codes, 2, seconds=3))
-        table.add("One worker", measure(on_dask, name, codes, 1, seconds=3), target=1.7)
+        table.add("Two workers", measure(on_dask, name, 2, seconds=3))
+        table.add("One worker", measure(on_dask, name, 1, seconds=3), target=target)
         yield table

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +26,25 @@ def dying(*names):
     replace(*names) if left else os.kill(os.getpid(), signal.SIGKILL)
 os.replace = dying
 gofast.cli.main(sys.argv[2:])
+"""
+
+# Stands in for Slurm: runs each job at once, in a shell of its own, and refuses a dependency on no job.
+SLURM = """
+export PYTHON=$0
+gofast() { "$PYTHON" -m gofast "$@"; }
+export -f gofast
+sbatch() {
+    local tasks=0
+    while [ "$1" != --wrap ]; do
+        case $1 in
+            --array=*) tasks=$(seq $(echo ${1#*=} | tr - ' '));;
+            --dependency=*) [ "$1" = --dependency=afterok:7 ] || return;;
+        esac
+        shift
+    done
+    for task in $tasks; do SLURM_ARRAY_TASK_ID=$task bash -c "$2" || return; done
+    echo 7
+}
 """
 
 
@@ -111,6 +131,25 @@ def test_shards_that_start_together_prepare_the_text_once(gofast, whole):
     assert sum(b"prepared the text" in job.communicate()[1] for job in jobs) == 1
     gofast("merge part1 part2 part3 -o model")
     assert contents("model") == whole
+
+
+def test_the_slurm_example_runs_as_written(gofast, tmp_path):
+    [example] = re.findall(
+        r"```bash\n([^`]*sbatch[^`]*)```", (Path(__file__).parents[2] / "docs/sizing.md").read_text()
+    )
+    Path("pubmed").mkdir()
+    shutil.move("docs.jsonl", "pubmed")
+    records = (
+        f"<DescriptorRecord><DescriptorUI>C{code}</DescriptorUI>"
+        f"<DescriptorName><String>w{code}x0</String></DescriptorName></DescriptorRecord>"
+        for code in range(40)
+    )
+    Path("desc2025.xml").write_text(f"<DescriptorRecordSet>{''.join(records)}</DescriptorRecordSet>")
+    done = subprocess.run(["bash", "-ec", SLURM + example, sys.executable], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert (done.stderr.count("prepared the text"), done.stderr.count("using the text")) == (1, 8)
+    gofast("train pubmed --vocabulary desc2025.xml -o whole --method blend")
+    assert contents("mesh.gofast") == contents("whole")
 
 
 def test_merge_names_missing_repeated_and_mismatched_shards(gofast, tmp_path):
