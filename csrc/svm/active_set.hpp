@@ -6,26 +6,16 @@
 // the square of the basis, which holds at most one row more than there are features.
 #pragma once
 
-#include <vector>
-
 #include "svm/passes.hpp"
-#include "svm/terms.hpp"
+#include "svm/precise.hpp"
 
 namespace gofast::svm {
-
-// A whole task's state, by the Problem's rows and features.
-struct DenseState {
-  std::vector<int8_t> y;  // 0 for a row that is left out.
-  std::vector<double> alpha, w;
-  double intercept = 0;
-};
 
 // A rough cost of finishing with this many free alphas, in visits of coordinate descent. Infinite if their
 // basis would not fit.
 double active_set_cost(const Problem& problem, size_t free);
 
-// Goes on from any alphas within their bounds, and returns whether it converged.
-bool finish_by_active_set(const Problem& problem, const Terms& terms, DenseState& state,
-                          Allowance& allowance);
+// Goes on from a feasible task, and returns whether it converged.
+bool finish_by_active_set(PreciseTask& task, Allowance& allowance);
 
 }  // namespace gofast::svm

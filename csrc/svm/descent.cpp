@@ -11,10 +11,13 @@ namespace {
 // These decide only how fast the optimum is reached. They were tuned on text, and checked on dense rows.
 constexpr float kShrink = 0.3;  // A row at a bound is set aside beyond this share of the typical violation.
 constexpr float kFirstTypical = 0.03;  // The typical violation, until one is known.
-constexpr float kOutlier = 2;          // A row is among the worst from this many typical violations.
+constexpr float kOutlier = 1.6;        // A row is among the worst from this many typical violations.
 // As multiples of a round's tolerance:
 constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
 constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
+constexpr float kCalmest = 0.7;          // The least that kCalmWorst falls to,
+constexpr float kCalmer = 0.75;          // by this factor for each proof that fails.
+constexpr float kWake = 2;               // After that, rows this near to leaving a bound are active again.
 constexpr float kLooseImbalance = 10;
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
@@ -43,8 +46,7 @@ Descent::Descent(const Problem& problem)
 void Descent::reset(const Terms& terms) {
   terms_ = terms;
   members_.clear();
-  rho_ = terms.bias ? kRho * std::max(problem_.spread(), 1e-6f) : 0;
-  mean_square_ = terms.bias ? problem_.mean_square() : 0;
+  centring_ = centring_of(problem_, terms.bias);
   offset_ = terms.bias ? -1 : 0;  // Where the bias ends up when positives are rare.
   sum_ = 0;
   typical_ = kFirstTypical;
@@ -56,10 +58,9 @@ void Descent::nominate(std::span<const int32_t> rows, float y, std::vector<Membe
   candidates.resize(rows.size());
   std::ranges::transform(rows, candidates.begin(), [&](int32_t index) {
     const Row& row = problem_.row(index);
-    const float overlap = terms_.bias ? row.overlap : 0;
-    const float step = 1 / curvature(row.square, overlap, rho_ + mean_square_, rho_);
+    const float step = 1 / centring_.curvature(row);
     const float cap = std::min<double>(terms_.cap(row, y > 0), kUnbounded);
-    return Member{row.begin, row.end, y, 0, cap, row.own, overlap, step, 0, index};
+    return Member{row.begin, row.end, y, 0, cap, row.own, centring_.overlap(row), step, 0, index};
   });
 }
 
@@ -97,13 +98,15 @@ float Descent::measure(std::span<Member> measured) const {
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
   wake(kUnbounded);
   if (visits_) lead_with_newcomers(tolerance);
-  for (float far = tolerance; converge(tolerance, strictly, allowance); far *= 2) {
+  // A proof costs a pass over every member, so after each that fails the next waits for more calm.
+  for (float calm = kCalmWorst; converge(tolerance, strictly, calm, allowance);
+       calm = std::max(kCalmer * calm, kCalmest)) {
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
     for (const Member& member : members_) sum += member.alpha * member.y;
     sum_ = sum;
     if (measure(members_) <= tolerance && balanced(tolerance * kImbalance)) return std::isfinite(offset_);
-    wake(far);
+    wake(kWake * tolerance);
   }
   return false;
 }
@@ -121,7 +124,7 @@ void Descent::lead_with_newcomers(float tolerance) {
   sweep(worst_, kLooseNegligible * tolerance, kUnbounded, 1);
 }
 
-bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
+bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance) {
   const float relaxation = visits_ ? kRelaxation : 1;
   const float negligible = (strictly ? kNegligible : kLooseNegligible) * tolerance;
   int stuck = 0;                 // Passes in a row that left the sum where it was.
@@ -131,7 +134,7 @@ bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
     shuffle_(active_);
     const Pass pass = sweep(active_, only_unbalanced ? 0 : negligible, far, relaxation);
     typical_ = pass.typical;
-    const bool calm = strictly ? pass.worst < kCalmWorst * tolerance
+    const bool calm = strictly ? pass.worst < calm_worst * tolerance
                                : pass.worst < tolerance || typical_ < kCalmTypical * tolerance;
     const bool even = balanced(tolerance * (strictly ? kImbalance : kLooseImbalance));
     if (even && (calm || active_.empty())) return true;
@@ -149,9 +152,9 @@ bool Descent::converge(float tolerance, bool strictly, Allowance& allowance) {
 }
 
 Descent::Pass Descent::sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation) {
-  const float drift = kDrift * rho_ / std::max<size_t>(active_.size(), 1);
+  const float drift = kDrift * centring_.rho / std::max<size_t>(active_.size(), 1);
   const size_t count = order.size();
-  Sweep state{offset_, sum_, rho_ + mean_square_, drift, relaxation, negligible, far};
+  Sweep state{offset_, sum_, centring_.stiffness, drift, relaxation, negligible, far};
   order.resize(problem_.kernels().sweep(rows_, members_.data(), order.data(), count, w_.data(),
                                         scratch_.data(), state));
   offset_ = state.offset;
@@ -187,7 +190,7 @@ void Descent::rebalance(float far) {
   measure(members_);
   float low = 0, high = 0;
   for (Member& member : members_) {
-    member.gradient += member.y * ((mean_square_ - member.overlap - rho_) * sum_);
+    member.gradient += member.y * ((centring_.stiffness - 2 * centring_.rho - member.overlap) * sum_);
     high = std::max(high, std::abs(member.gradient) + member.alpha / member.step);
   }
   low = -high;
@@ -201,7 +204,7 @@ void Descent::rebalance(float far) {
   }
   offset_ += low;
   for (Member& member : members_) member.gradient += member.y * low;
-  wake(far + std::abs(rho_ * sum_));
+  wake(far + std::abs(centring_.rho * sum_));
 }
 
 // Makes every member active, unless a gradient beyond `far` holds it at a bound.

@@ -29,6 +29,11 @@ inline constexpr float kCalmWorst =
 inline constexpr int kRevisits = 8;     // Short passes over the worst rows, after each whole one.
 inline constexpr float kImbalance = 4;  // The sum is balanced within this many tolerances.
 
+inline Centring centring_of(const Problem& problem, bool bias, float rho_share = kRho) {
+  const float rho = rho_share * std::max(problem.spread(), 1e-6f);
+  return bias ? Centring{1, rho, rho + problem.mean_square()} : Centring{};
+}
+
 class Descent {
  public:
   explicit Descent(const Problem& problem);
@@ -56,7 +61,7 @@ class Descent {
 
   std::span<const Member> members() const { return members_; }
   const float* weights() const { return w_.data(); }
-  float intercept() const { return offset_ + rho_ * sum_; }
+  float intercept() const { return offset_ + centring_.rho * sum_; }
 
  private:
   struct Pass {
@@ -64,7 +69,7 @@ class Descent {
   };
 
   void lead_with_newcomers(float tolerance);
-  bool converge(float tolerance, bool strictly, Allowance& allowance);
+  bool converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance);
   Pass sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation);
   void revisit_worst(float cut, float negligible, float relaxation);
   void list_worst(const std::vector<int32_t>& among, float cut);
@@ -79,7 +84,8 @@ class Descent {
   std::vector<Member> members_;
   std::vector<int32_t> active_, worst_;  // Members' indices: those not shrunk away, and the worst of those.
   Aligned<float> w_, scratch_;
-  float rho_ = 0, mean_square_ = 0, offset_ = 0, sum_ = 0;
+  Centring centring_{};
+  float offset_ = 0, sum_ = 0;
   float typical_ = 0;  // The last pass's typical violation.
   size_t visits_ = 0;
   Shuffler shuffle_;

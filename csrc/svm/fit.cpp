@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "svm/active_set.hpp"
+#include "svm/refining.hpp"
 
 namespace gofast::svm {
 namespace {
@@ -83,7 +84,8 @@ std::optional<Solution> Fit::resume() {
       ask(Scanner::kAll);
       return std::nullopt;
     }
-    if (terms_.needs_doubles() || !descent_.bias_is_pinned()) return finish_slowly();
+    if (!descent_.bias_is_pinned() || terms_.needs_doubles())
+      return finish_in_doubles(descent_.bias_is_pinned());
     Optimum optimum{.w = descent_.weights(), .intercept = descent_.intercept()};
     for (const Member& member : descent_.members()) optimum.add_support(member.row, member.alpha * member.y);
     return finish(std::move(optimum));
@@ -128,7 +130,7 @@ std::optional<Solution> Fit::descend() {
     const bool strictly = tolerance_ < kLastStep * terms_.goal();
     if (strictly) tolerance_ = terms_.goal();
     stage_ = strictly ? Stage::strict : Stage::loose;
-    if (!descent_.run(tolerance_, strictly, allowance_)) return finish_slowly();
+    if (!descent_.run(tolerance_, strictly, allowance_)) return finish_in_doubles(false);
     for (const Member& member : descent_.release(reserve_, strictly ? tolerance_ : 0)) lane_.show(member.row);
     if (leeway_ <= 0) break;
     const float worst = descent_.measure(reserve_);
@@ -149,21 +151,23 @@ void Fit::ask(size_t most) {
   lane_.ask(descent_.weights(), margin() + (stage_ == Stage::strict ? 1 : -kReserveBand) * tolerance_, most);
 }
 
-Solution Fit::finish_slowly() {
-  DenseState state{std::vector<int8_t>(problem_.rows(), -1), std::vector<double>(problem_.rows()), {}, 0};
-  problem_.for_rows(task_.omitted, [&](int32_t row) { state.y[row] = 0; });
+// `only_rounding` says that nothing but single precision held descent back.
+Solution Fit::finish_in_doubles(bool only_rounding) {
+  PreciseTask task(problem_, terms_, task_);
   const bool sane = std::isfinite(descent_.intercept());
-  if (sane) state.intercept = descent_.intercept();
+  if (sane) task.b = descent_.intercept();
   for (const Member& member : descent_.members()) {
-    state.y[member.row] = member.y;
-    if (sane) state.alpha[member.row] = member.alpha;
+    task.y[member.row] = member.y;
+    if (sane) task.alpha[member.row] = member.alpha;
   }
-  state.w.assign(descent_.weights(), descent_.weights() + problem_.width());
-  const bool converged = !allowance_.spent() && finish_by_active_set(problem_, terms_, state, allowance_);
-  const std::vector<float> w(state.w.begin(), state.w.end());
-  Optimum optimum{.w = w.data(), .intercept = state.intercept, .converged = converged};
-  for (int32_t row = 0; row < problem_.rows(); row++)
-    optimum.add_support(row, state.alpha[row] * state.y[row]);
+  task.make_feasible();
+  const bool refined = only_rounding && refine(task, allowance_);
+  const bool converged = refined || (!allowance_.spent() && finish_by_active_set(task, allowance_));
+  if (converged) task.centre_bias();
+
+  const std::vector<float> w(task.w.begin(), task.w.end());
+  Optimum optimum{.w = w.data(), .intercept = task.b, .converged = converged && std::isfinite(task.b)};
+  for (const int32_t row : task.rows) optimum.add_support(row, task.alpha[row] * task.y[row]);
   return finish(std::move(optimum));
 }
 

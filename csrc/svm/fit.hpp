@@ -35,7 +35,7 @@ class Fit {
   std::optional<Solution> descend();
   size_t intake() const;
   void ask(size_t most);
-  Solution finish_slowly();
+  Solution finish_in_doubles(bool only_rounding);
   Solution finish(Optimum&& optimum);
 
   const Problem& problem_;

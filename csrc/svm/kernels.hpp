@@ -40,11 +40,20 @@ struct PackedRows {
   size_t width;
 };
 
-// |x - mean|^2 + rho, where rounding may have taken the first term under zero.
-static inline float curvature(float square, float overlap, float stiffness, float rho) {
-  const float sum = square - 2 * overlap + stiffness, least = rho + 1e-20f;
-  return sum > least ? sum : least;
-}
+// How the bias enters the steps: see descent.hpp. Without a bias, all three are zero.
+struct Centring {
+  float centred;  // 1 with a bias.
+  float rho;
+  float stiffness;  // rho + |mean|^2
+
+  // These are always inlined, since each instruction set would otherwise bring a copy for the linker to keep.
+  [[gnu::always_inline]] float overlap(const Row& row) const { return centred * row.overlap; }
+  // |x - mean|^2 + rho, where rounding may have taken the first term under zero.
+  [[gnu::always_inline]] float curvature(const Row& row) const {
+    const float sum = row.square - 2 * overlap(row) + stiffness, least = rho + 1e-20f;
+    return sum > least ? sum : least;
+  }
+};
 
 // A row of a working set.
 struct Member {
@@ -87,8 +96,7 @@ struct LaneTables {
   float* alphas;             // Rows by lanes.
   const uint16_t* positive;  // For each row, a bit for each lane.
   uint16_t* active;          // The same. A visit clears or sets it, by Sweep::far.
-  float centred;             // 1, or 0 without a bias.
-  float rho;
+  Centring centring;
 };
 
 struct Kernels {

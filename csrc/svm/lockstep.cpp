@@ -13,8 +13,8 @@ namespace {
 constexpr float kRowsPerLane = 150;
 constexpr float kRowsPerPositive = 5;
 constexpr float kDampedRows = 8;  // With rho at least this over the number of rows, the bias does not swing.
-constexpr float kPace = 0.6;  // A lane must lower its squared violations by this factor a pass, on average.
-constexpr int kMostPasses = 50;
+constexpr float kPace = 0.7;  // A lane must lower its squared violations by this factor a pass, on average.
+constexpr int kMostPasses = 60;
 // As multiples of the last pass's typical violation:
 constexpr float kFar = 3;         // A row at a bound is set aside beyond this.
 constexpr float kOutlying = 1.8;  // A row is visited again from this.
@@ -24,7 +24,8 @@ constexpr float kOutlying = 1.8;  // A row is visited again from this.
 bool Lockstep::suits(const Problem& problem, const Settings& settings, const Task& task) {
   size_t positives = 0;
   problem.for_rows(task.positives, [&](int32_t) { positives++; });
-  return settings.tolerance >= Terms::kFinestSingle &&
+  // Dense rows are close to dependent, and converge too slowly here.
+  return settings.tolerance >= Terms::kFinestSingle && problem.mean_length() < problem.width() / 4.0 &&
          problem.rows() < problem.kernels().float_lanes * (kRowsPerLane + kRowsPerPositive * positives);
 }
 
@@ -32,9 +33,8 @@ Lockstep::Lockstep(const Problem& problem, const Settings& settings, const WorkQ
     : problem_(problem),
       settings_(settings),
       queue_(queue),
-      rho_(settings.bias ? std::max(problem.spread(), 1e-6f) *
-                               std::max(kRho, kDampedRows / std::max(problem.rows(), 16))
-                         : 0),
+      centring_(
+          centring_of(problem, settings.bias, std::max(kRho, kDampedRows / std::max(problem.rows(), 16)))),
       run_length_(std::clamp(problem.rows() / 512, 1, 16)),
       lane_weights_(problem.width()),
       runs_((problem.rows() + run_length_ - 1) / run_length_),
@@ -105,8 +105,8 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
   const float goal = lane.terms.goal();
   LaneSweep sweep{{.offset = lane.offset,
                    .sum = lane.sum,
-                   .stiffness = settings_.bias ? rho_ + problem_.mean_square() : 0,
-                   .drift = kDrift * rho_ / std::max<size_t>(lane.active, 1),
+                   .stiffness = centring_.stiffness,
+                   .drift = kDrift * centring_.rho / std::max<size_t>(lane.active, 1),
                    .relaxation = pass == Pass::first ? 1 : kRelaxation,
                    .negligible = lane.state == State::balancing ? 0 : kNegligible * goal,
                    .far = pass == Pass::revisit ? kUnbounded : std::max(kFar * lane.typical, goal)},
@@ -115,7 +115,7 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
                   std::max(kOutlying * lane.typical, goal / 2),
                   0};
   if (lane.state == State::proving && pass != Pass::revisit) {  // The plain gradients, and no steps.
-    sweep.offset += rho_ * lane.sum;
+    sweep.offset += centring_.rho * lane.sum;
     sweep.sum = 0;
     sweep.negligible = kUnbounded;
   }
@@ -125,8 +125,7 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
 size_t Lockstep::sweep(size_t visits, Pass pass) {
   std::ranges::transform(lanes_, sweeps_.begin(), [&](const Lane& lane) { return plan(lane, pass); });
   const Kernels& kernels = problem_.kernels();
-  const LaneTables tables{
-      w_.data(), alphas_.data(), positive_.data(), active_.data(), settings_.bias ? 1.f : 0.f, rho_};
+  const LaneTables tables{w_.data(), alphas_.data(), positive_.data(), active_.data(), centring_};
   const size_t outliers = (width_ == 4 ? kernels.sweep_four_lanes : kernels.sweep_all_lanes)(
       problem_.packed(), tables, visits_.data(), visits, sweeps_.data());
   for (size_t lane = 0; lane < lanes_.size(); lane++) {
@@ -182,7 +181,7 @@ std::optional<Solution> Lockstep::solution(int number, Writer& writer) {
   }
   for (size_t j = 0; j < lane_weights_.size(); j++) lane_weights_[j] = w_[j * width_ + number];
   optimum.w = lane_weights_.data();
-  optimum.intercept = lane.offset + rho_ * lane.sum;
+  optimum.intercept = lane.offset + centring_.rho * lane.sum;
   optimum.positives = lane.positives;
   return writer.write(std::move(optimum), lane.terms);
 }

@@ -56,7 +56,7 @@ class Lockstep {
   const Problem& problem_;
   const Settings& settings_;
   const WorkQueue& queue_;
-  const float rho_;
+  const Centring centring_;
   const int32_t run_length_;  // Rows are shuffled in runs of neighbours, which are read as a stream.
   size_t width_ = 0;          // Lanes in the tables, in use or not.
   std::vector<Lane> lanes_;

@@ -136,6 +136,14 @@ def test_a_tolerance_finer_than_single_precision():
     assert abs(scores[:, 0] - libsvm_scores(X, Y[:, 0])).max() < 1e-5
 
 
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_fine_tolerance_with_more_free_alphas_than_the_active_set_method_holds(bias):
+    X, Y = problem(rows=9000, width=60_000, codes=1, density=0.0005, share=0.5)
+    solved = solve(X, Y, C=10, tol=1e-7, bias=bias)
+    assert np.count_nonzero(abs(solved.alphas.values) < 9) > 6000
+    assert_optimal(X, Y, solved, C=10, tol=1e-7, bias=bias)
+
+
 def test_with_no_free_alpha_the_bias_is_the_middle_of_its_interval():
     X, y = np.array([[3.0], [1.0], [-1.0], [0.5]]), np.array([1, 1, 0, 0])
     scores = gofast.train_svms(X, y, C=0.01).decision_function(X)

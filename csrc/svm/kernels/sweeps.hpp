@@ -98,12 +98,12 @@ size_t sweep_lanes(const PackedRows& packed, const LaneTables& given_tables, Vis
     const Entries<Index> x(rows, row);
     const auto present = lanes_in<Vector>(visit.lanes),
                positive = lanes_in<Vector>(tables.positive[visit.row]);
-    const float overlap = tables.centred * row.overlap;
+    const float overlap = tables.centring.overlap(row);
 
     moved += present ? drift * sum : 0;
     const Step step(positive ? Vector{} + 1 : Vector{} - 1, alphas[visit.row],
                     smaller((positive ? positive_cap : negative_cap) * row.cost, Vector{} + kUnbounded),
-                    Vector{} + relaxation / curvature(row.square, overlap, stiffness, tables.rho), row.own,
+                    Vector{} + relaxation / tables.centring.curvature(row), row.own,
                     offset + moved + (stiffness - overlap) * sum);
     const Vector product = x.dot_lanes(w), gradient = step.gradient(product);
     const Vector violation = present ? step.violation(gradient) : 0;
