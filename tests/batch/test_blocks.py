@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 
 from gofast.batch import clear_checkpoints, solve_codes
-from gofast.batch.blocks import Job, plan
+from gofast.batch.blocks import Job, deal, plan
 from gofast.features.selection import WordRanking
 from gofast.product import take
 from gofast.progress import Progress
@@ -51,6 +51,12 @@ def test_several_workers_end_on_small_blocks(case, workers, sizes):
     blocks = plan(np.arange(48), case.positives, workers)
     assert list(map(len, blocks)) == sizes
     assert sorted(np.concatenate(blocks)) == list(range(48))
+
+
+def test_the_commonest_codes_are_dealt_in_teams(case):
+    sizes = np.diff(case.positives.starts)
+    first, second = (sizes[hand].tolist() for hand in deal(np.arange(90), case.positives, 2))
+    assert first[:16] + second[:16] + first[16:32] == sorted(sizes, reverse=True)[:48]
 
 
 def test_no_codes_give_no_models(case):

@@ -184,6 +184,13 @@ def test_merge_says_when_shards_come_from_different_processors(gofast, monkeypat
     assert re.search("solved by .* with sve.* not to the bit", gofast("merge model -o model"))
 
 
+def test_merge_refuses_shards_whose_shares_overlap(gofast, monkeypatch):
+    gofast("train docs.jsonl -o model --shard 1/2")
+    monkeypatch.setattr("gofast.batch.blocks.TEAM", 1)  # As in gofast 0.1.0.
+    gofast("train docs.jsonl -o model --shard 2/2")
+    assert "share out the codes differently" in gofast("merge model -o model", status=1)
+
+
 def test_merge_refuses_what_would_lose_or_garble_work(gofast, whole, tmp_path):
     gofast("train docs.jsonl -o model --shard 1/1")
     assert "one of the inputs" in gofast("merge model -o model.shard-1-of-1", status=1)

@@ -17,9 +17,10 @@ from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solved, Solver, SolverSettings
 from gofast.svm.selected import SelectingSolver, Selection
+from gofast.svm.solver import TEAM
 
 # The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
-BLOCK_CODES = 512
+BLOCK_CODES = 1024
 _LAST_PARTS = 4
 
 Codes = NDArray[np.int64]
@@ -70,17 +71,26 @@ class Job:
         with self._packing:
             if self._solver is None:
                 self._solver = SelectingSolver(self.X, self.selection) if self.selection else Solver(self.X)
-        solved = self._solver.solve(positives, self.settings, threads=1, advance=advance)
-        held_out = solved.held_out
-        if self.tuning_documents is not None:
-            held_out = held_out.keep(self.tuning_documents[held_out.columns])
+        wanted = self.tuning_documents
+        if isinstance(self._solver, SelectingSolver):
+            solved = self._solver.solve(positives, self.settings, advance)
+        else:
+            estimate = wanted is None or bool(wanted.any())
+            solved = self._solver.solve(
+                positives, self.settings, estimate_held_out=estimate, threads=1, advance=advance
+            )
+        held_out = solved.held_out if wanted is None else solved.held_out.keep(wanted[solved.held_out.columns])
         return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
 
 
 def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
-    """Deal the codes out like cards, the commonest first, so that every hand is about the same work."""
+    """Deal the codes out like cards, the commonest first, so that every hand is about the same work.
+
+    They go a team at a time, unless that would leave a hand empty, since the solver takes common codes together.
+    """
     order = codes[np.argsort(-np.diff(positives.starts)[codes], kind="stable")]
-    return [order[hand::hands] for hand in range(hands)]
+    owners = np.arange(len(order)) // np.clip(len(order) // hands, 1, TEAM) % hands
+    return [order[owners == hand] for hand in range(hands)]
 
 
 def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:

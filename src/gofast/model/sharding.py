@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from gofast.archive import Archive, write_archive
 from gofast.batch import checkpoints_of, clear_checkpoints
 from gofast.batch.blocks import Block, join
@@ -86,4 +88,8 @@ def find_prepared(shards: Sequence[ShardFile]) -> Path:
 def merge(prepared_file: Path, shards: Sequence[ShardFile], resources: Resources) -> Model:
     prepared = Prepared.from_archive(Archive(prepared_file, KIND, VERSION))
     blocks = [Block.from_archive(shard.archive) for shard in shards]
+    if not np.array_equal(np.sort(np.concatenate([block.codes for block in blocks])), np.arange(len(prepared.codes))):
+        raise InputError(
+            "these shards are from builds of gofast that share out the codes differently: run all with one"
+        )
     return finish(prepared, join(blocks, prepared.X.width, prepared.X.height, resources.progress), resources)

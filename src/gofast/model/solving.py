@@ -30,8 +30,11 @@ def tuning_documents(height: int) -> NDArray[np.bool_]:
     return np.arange(height) % -(-height // TUNING_DOCUMENTS) == 0
 
 
-def solve(X: Rows, positives: Rows, settings: TrainingSettings, resources: Resources, name: str = "codes") -> Solved:
-    """An SVM for each row of `positives`, on the words that the settings select."""
+def solve(
+    X: Rows, positives: Rows, settings: TrainingSettings, resources: Resources, fold: int | None = None
+) -> Solved:
+    """An SVM for each row of `positives`, on the words that the settings select. Inner folds are numbered from 1."""
+    needs_estimates = settings.method == "svm" and fold is None  # For its thresholds.
     if settings.select == "df":
         X = X.keep(frequent_words(X)[X.columns])
     return solve_codes(
@@ -39,7 +42,7 @@ def solve(X: Rows, positives: Rows, settings: TrainingSettings, resources: Resou
         positives,
         settings.solver(),
         selection=Selection(settings.select, settings.words) if settings.select in STATISTICS else None,
-        tuning_documents=tuning_documents(X.height) & (settings.method == "svm"),  # The blend has no use for them.
-        name=name,
+        tuning_documents=tuning_documents(X.height) & needs_estimates,
+        name="codes" if fold is None else f"fold {fold}",
         **resources._asdict(),
     )

@@ -92,7 +92,7 @@ def _curves_by_folds(prepared: Prepared, folds: int, resources: Resources) -> Co
 
     def curves(fold: int) -> Counts:
         rest, held = np.flatnonzero(order % folds != fold), np.flatnonzero(order % folds == fold)
-        svms = solve(take(X, rest), transpose(take(labels, rest)), settings, resources, f"fold {fold + 1}").models
+        svms = solve(take(X, rest), transpose(take(labels, rest)), settings, resources, fold + 1).models
         scores = svms.index.top_k(
             take(X, held), 0, intercepts=svms.intercepts, thresholds=LOWEST, threads=resources.threads
         )

@@ -24,23 +24,16 @@ class Selection(NamedTuple):
 
 
 class SelectingSolver:
-    """Stands in for a Solver, and chooses each task's words itself. It estimates no held-out scores."""
+    """A matrix prepared for any number of calls, which choose each task's words and estimate no held-out scores."""
 
     def __init__(self, X: Rows, selection: Selection) -> None:
         self._ranking, self._by_word, self._selection = WordRanking(X), transpose(X), selection
 
-    def solve(
-        self,
-        positives: Rows,
-        settings: SolverSettings,
-        *,
-        threads: int | None = None,
-        advance: Callable[[int], None] | None = None,
-    ) -> Solved:
+    def solve(self, positives: Rows, settings: SolverSettings, advance: Callable[[int], None] | None) -> Solved:
         def words(task: int) -> Words:
             return self._ranking.best(self._selection.statistic, positives.row(task)[0], self._selection.size)
 
-        models, converged = _solve_all(self._by_word, positives, words, settings, threads, advance)
+        models, converged = _solve_all(self._by_word, positives, words, settings, 1, advance)
         return Solved(models, positives.keep(np.zeros(0, bool)), converged)
 
 
@@ -89,5 +82,6 @@ def _solve_one(X: Rows, positives: NDArray[np.int32], settings: SolverSettings) 
     kept = np.flatnonzero(costs)
     solver = Solver(X._replace(starts=np.append(X.starts[kept], X.starts[-1])), costs[kept])
     task = Rows.of_lists([np.searchsorted(kept, positives).tolist()], len(kept))
-    solved = solver.solve(task, replace(settings, C=settings.C or float(norms.mean() or 1) ** -2), threads=1)
+    settings = replace(settings, C=settings.C or float(norms.mean() or 1) ** -2)
+    solved = solver.solve(task, settings, estimate_held_out=False, threads=1)
     return solved.models, bool(solved.converged[0])

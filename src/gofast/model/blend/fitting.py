@@ -63,7 +63,7 @@ def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> F
     else:
         folds = list(_folds(len(sample.documents)))
         parts = [
-            sample.candidates(fold, sample.svms_without(fold, prepared, resources, f"fold {number}"), threads)
+            sample.candidates(fold, sample.svms_without(fold, prepared, resources, number), threads)
             for number, fold in enumerate(folds, 1)
         ]
     held = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, folds)])
@@ -139,14 +139,14 @@ class _Examples:
         records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
         return Sources(*svms, neighbours, Journals.of(documents, labels), records)
 
-    def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, resources: Resources, name: str) -> _Svms:
+    def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, resources: Resources, number: int) -> _Svms:
         rest, n_svms = np.flatnonzero(~fold), len(prepared.codes)
         positives = transpose(take(self.labels, rest))
         frequencies = np.diff(positives.starts)
         frequencies[n_svms:] = 0
         frequencies[frequencies < prepared.settings.min_documents] = 0
         trained = np.flatnonzero(frequencies)
-        svms = solve(take(self.X, rest), take(positives, trained), prepared.settings, resources, name).models
+        svms = solve(take(self.X, rest), take(positives, trained), prepared.settings, resources, number).models
 
         # Each SVM goes back to its own column. A code that lost all its documents to the fold has none.
         weights = svms.rows._replace(starts=svms.rows.starts[np.searchsorted(trained, np.arange(n_svms + 1))])
