@@ -58,10 +58,10 @@ void bind_score(py::module_ module) {
                                 interruptible(threads));
     }));
   });
-  module.def("contributions", [](const IndexArrays& index, const RowArrays& documents,
-                                 const Array<int32_t>& rows, const Array<int32_t>& targets) {
+  module.def("weightiest", [](const IndexArrays& index, const RowArrays& documents,
+                              const Array<int32_t>& rows, const Array<int32_t>& targets, size_t most) {
     return to_arrays(without_gil([&] {
-      return score::contributions(as_index(index), as_view(documents), as_span(rows), as_span(targets));
+      return score::weightiest(as_index(index), as_view(documents), as_span(rows), as_span(targets), most);
     }));
   });
 }

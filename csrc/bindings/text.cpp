@@ -69,6 +69,14 @@ void bind_text(py::module_ module) {
                              WordTable& features, int threads) {
     return count_strings(count_all, strings, {as_view(stop_words), stem}, features, threads);
   });
+  module.def("spell_features",
+             [](const py::sequence& strings, const WordArrays& stop_words, bool stem,
+                const WordArrays& features, const Array<int32_t>& rows, const RowArrays& lists) {
+               const Texts texts(strings);
+               py::gil_scoped_release released;
+               return spell_features(texts.span(), {as_view(stop_words), stem}, as_view(features),
+                                     as_span(rows), gofast::as_view(lists));
+             });
   module.def("sort_features", [](WordTable& features, const Array<bool>& keep, Array<int64_t> starts,
                                  Array<int32_t> columns, Array<float> values, int threads) {
     const auto spans = std::tuple(as_mutable_span(starts), as_mutable_span(columns), as_mutable_span(values));

@@ -137,18 +137,23 @@ std::vector<float> pair_scores(const Index& index, SparseView documents, std::sp
   return scores;
 }
 
-Sparse contributions(const Index& index, SparseView documents, std::span<const int32_t> rows,
-                     std::span<const int32_t> targets) {
-  Sparse terms;
-  terms.width = documents.width;
+Sparse weightiest(const Index& index, SparseView documents, std::span<const int32_t> rows,
+                  std::span<const int32_t> targets, size_t most) {
+  Sparse best;
+  best.width = documents.width;
+  std::vector<std::pair<float, int32_t>> terms;  // Negated, so that they sort best first and ties by feature.
   for (size_t pair = 0; pair < rows.size(); pair++) {
+    terms.clear();
     for (int64_t i = documents.starts[rows[pair]]; i < documents.starts[rows[pair] + 1]; i++) {
       const float term = documents.values[i] * index.weight(documents.columns[i], targets[pair]);
-      if (term != 0) terms.add(documents.columns[i], term);
+      if (term > 0) terms.emplace_back(-term, documents.columns[i]);
     }
-    terms.end_row();
+    const auto kept = std::span(terms).first(std::min(most, terms.size()));
+    std::ranges::partial_sort(terms, terms.begin() + kept.size());
+    for (const auto& [negated, feature] : kept) best.add(feature, -negated);
+    best.end_row();
   }
-  return terms;
+  return best;
 }
 
 }  // namespace gofast::score

@@ -25,8 +25,8 @@ void all_scores(const Index& index, SparseView documents, std::span<const float>
 std::vector<float> pair_scores(const Index& index, SparseView documents, std::span<const int32_t> rows,
                                std::span<const int32_t> targets, const Run& run);
 
-// The nonzero terms of those scores: pairs x features.
-Sparse contributions(const Index& index, SparseView documents, std::span<const int32_t> rows,
-                     std::span<const int32_t> targets);
+// The `most` highest of the terms over zero in each of those scores, best first: pairs x features.
+Sparse weightiest(const Index& index, SparseView documents, std::span<const int32_t> rows,
+                  std::span<const int32_t> targets, size_t most);
 
 }  // namespace gofast::score

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <mutex>
+#include <unordered_map>
 
 #include "text/porter.hpp"
 
@@ -12,6 +13,20 @@ namespace {
 
 constexpr size_t kTextsPerItem = 32, kRowsPerItem = 1024;
 constexpr int32_t kAbsent = WordTable::kAbsent;
+
+// Sets `feature` to the one that a word counts for, or returns false for a stop word.
+bool analyse(const Analysis& analysis, std::string_view word, std::string& feature) {
+  if (analysis.stop_words.find(word) != kAbsent) return false;
+  feature = word;
+  if (analysis.stem) porter_stem(feature);
+  return true;
+}
+
+size_t total_length(std::span<const Text> texts) {
+  size_t characters = 0;
+  for (const Text& text : texts) characters += text.length;
+  return characters;
+}
 
 // Sorts one row by column.
 class RowSorter {
@@ -99,9 +114,7 @@ class RowCounter {
   };
 
   int32_t tally_of(std::string_view word) {
-    if (analysis_.stop_words.find(word) != kAbsent) return 0;
-    feature_ = word;
-    if (analysis_.stem) porter_stem(feature_);
+    if (!analyse(analysis_, word, feature_)) return 0;
     const size_t tally = features_.add(feature_) + 1;
     if (tally == tallies_.size()) tallies_.push_back({column_of_(feature_)});
     return static_cast<int32_t>(tally);
@@ -121,10 +134,8 @@ template <class ColumnOf>
 std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis, const ColumnOf& column_of,
                           bool sorted, const Run& run) {
   std::vector<Sparse> parts((texts.size() + kTextsPerItem - 1) / kTextsPerItem);
-  size_t characters = 0;
-  for (const Text& text : texts) characters += text.length;
   run_short_items(parts.size(), run, [&](WorkQueue& queue) {
-    RowCounter counter(analysis, column_of, characters);
+    RowCounter counter(analysis, column_of, total_length(texts));
     RowSorter sorter;
     while (const auto item = queue.take()) {
       Sparse rows;
@@ -158,6 +169,33 @@ Sparse count_all(std::span<const Text> texts, const Analysis& analysis, WordTabl
   std::vector<Sparse> parts = count(texts, analysis, column_of, false, run);
   for (int32_t i = 0; i < fresh.size(); i++) features.add(fresh[i]);
   return stack(std::move(parts), features.size());
+}
+
+std::vector<std::u32string> spell_features(std::span<const Text> texts, const Analysis& analysis,
+                                           WordView features, std::span<const int32_t> rows,
+                                           SparseView lists) {
+  Tokenizer tokenizer;
+  WordCache recent(total_length(texts));
+  std::string feature;
+  const auto column_of = [&](std::string_view word) {
+    return analyse(analysis, word, feature) ? features.find(feature) : kAbsent;
+  };
+  std::unordered_map<int32_t, const Token*> firsts;  // By column, in the current text.
+  std::vector<std::u32string> spelled(rows.size());
+  for (size_t list = 0; list < rows.size(); list++) {
+    const Text text = texts[rows[list]];
+    if (list == 0 || rows[list] != rows[list - 1]) {
+      firsts.clear();
+      for (const Token& token : tokenizer.split(text))
+        firsts.try_emplace(recent.get(token.word, column_of), &token);
+    }
+    for (int64_t entry = lists.starts[list]; entry < lists.starts[list + 1]; entry++) {
+      const Token& token = *firsts.at(lists.columns[entry]);
+      if (!spelled[list].empty()) spelled[list] += U"; ";
+      for (size_t i = token.start; i < token.end; i++) spelled[list] += text[i];
+    }
+  }
+  return spelled;
 }
 
 std::vector<int32_t> sort_features(WordTable& features, std::span<const bool> keep) {

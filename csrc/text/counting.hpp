@@ -23,6 +23,13 @@ Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordVi
 // the threads' timing until the table and the rows have been through sort_features and renumber.
 Sparse count_all(std::span<const Text> texts, const Analysis& analysis, WordTable& features, const Run& run);
 
+// For each of `lists`, the first word in texts[rows[i]] for each of its features, as it is written there,
+// with
+// "; " between. It is quickest if a text's lists come together.
+std::vector<std::u32string> spell_features(std::span<const Text> texts, const Analysis& analysis,
+                                           WordView features, std::span<const int32_t> rows,
+                                           SparseView lists);
+
 // Leaves in the table the features marked in `keep`, in byte order. Returns each old number's new one, or
 // WordTable::kAbsent.
 std::vector<int32_t> sort_features(WordTable& features, std::span<const bool> keep);

@@ -84,19 +84,6 @@ class Index(NamedTuple):
     def n_features(self) -> int:
         return len(self.slots)
 
-    def to_rows(self) -> Rows:
-        """The targets-by-features matrix that was indexed."""
-        features = np.argsort(self.slots)[self.n_features - self.tiles.shape[1] :]
-        by_target = self.tiles.transpose(0, 2, 1)
-        tile, lane, slot = np.nonzero(by_target)
-        listed = transpose(self.lists)
-        rows = np.concatenate([tile * native.TILE + lane, listed.entry_rows])
-        columns = np.concatenate([features[slot], listed.columns])
-        order = np.argsort(rows * self.n_features + columns)
-        values = np.concatenate([by_target[tile, lane, slot], listed.values])[order]
-        starts = np.searchsorted(rows[order], np.arange(self.n_targets + 1))
-        return Rows(starts, columns[order].astype(np.int32), values, self.n_features)
-
     def top_k(
         self,
         documents: Rows,
@@ -153,10 +140,10 @@ class Index(NamedTuple):
         scores = native.pair_scores(self, self._checked(documents), rows, columns, thread_count(threads))
         return scores if intercepts is None else scores + self._each(intercepts)[columns]
 
-    def contributions(self, documents: Rows, rows: ArrayLike, columns: ArrayLike) -> Rows:
-        """What each feature adds to the scores of those pairs: pairs x features."""
+    def weightiest(self, documents: Rows, rows: ArrayLike, columns: ArrayLike, most: int) -> Rows:
+        """The `most` features that add most to the score of each of those pairs, best first, with what they add."""
         pairs = self._checked_pairs(documents, rows, columns)
-        return Rows(*native.contributions(self, self._checked(documents), *pairs))
+        return Rows(*native.weightiest(self, self._checked(documents), *pairs, most))
 
     def _each(self, values: ArrayLike | None) -> NDArray[np.float32]:
         if values is None:

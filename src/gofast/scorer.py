@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import msgspec
@@ -18,7 +18,7 @@ from gofast.vocabulary import Vocabulary
 DEFAULT_TOP = 10
 
 
-class Suggestion(msgspec.Struct, frozen=True):
+class Suggestion(msgspec.Struct, frozen=True, gc=False):
     code: str
     name: str
     score: float
@@ -37,6 +37,13 @@ class Scorer(ABC):
     @abstractmethod
     def vocabulary(self) -> Vocabulary:
         """The whole vocabulary, with its hierarchy. Scoring does not need it, so it may be loaded on first use."""
+
+    @property
+    def label_vocabulary(self) -> Vocabulary | None:
+        """The vocabulary that labels must be in. A model that was trained without one has only its own bare codes,
+        and any other label is one that it misses.
+        """
+        return self.vocabulary if any(term.name or term.parents for term in self.vocabulary.values()) else None
 
     @abstractmethod
     def score(
@@ -84,13 +91,17 @@ class Scorer(ABC):
         """For each text or document, its best `top` codes; by default the best ten and every other assigned one."""
         found: list[list[Suggestion]] = []
         for _, scores in self.stream(texts, top, explain=explain, threads=threads):
-            details = {name: detail.tolist() for name, detail in scores.evidence().items()}
-            entries = zip(scores.columns.tolist(), scores.values.tolist(), scores.assigned.tolist(), strict=True)
-            flat = [
-                Suggestion(
-                    self.codes[column], self.names[column], value, assigned, {n: d[i] for n, d in details.items()}
+            columns = scores.columns.tolist()
+            evidence = [zip(repeat(name), detail.tolist()) for name, detail in scores.evidence().items()]
+            flat = list(
+                map(
+                    Suggestion,
+                    map(self.codes.__getitem__, columns),
+                    map(self.names.__getitem__, columns),
+                    scores.values.tolist(),
+                    scores.assigned.tolist(),
+                    map(dict, zip(*evidence, strict=True)) if evidence else [{} for _ in columns],
                 )
-                for i, (column, value, assigned) in enumerate(entries)
-            ]
+            )
             found.extend(flat[start:end] for start, end in pairwise(scores.starts.tolist()))
         return found

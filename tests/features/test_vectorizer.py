@@ -87,7 +87,7 @@ def test_a_stream_is_not_held_whole():
 
 def test_documents_give_their_title_and_abstract():
     vectorizer = Vectorizer().fit([Document("1", "Livers", "of rats")])
-    assert [vectorizer.word(column) for column in range(vectorizer.n_features_)] == ["liver", "rat"]
+    assert [vectorizer.word(column) for column in range(len(vectorizer.idf_))] == ["liver", "rat"]
 
 
 def test_stop_words_and_stemming_can_be_changed():

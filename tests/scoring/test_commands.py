@@ -1,6 +1,8 @@
 import csv
+import gzip
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -60,6 +62,21 @@ def test_the_ranker_shows_the_matched_phrase_unasked(gofast):
     output = gofast("suggest", SAMPLE / "new.jsonl", "--vocabulary", TERMS, "--format", "jsonl")
     found = {s["code"]: s for s in json.loads(output.splitlines()[0])["suggestions"]}
     assert found["GO:0006915"]["matched"] == "apoptosis"
+
+
+@pytest.mark.parametrize("command, option", [("suggest", "--slim"), ("suggest", "--ranker"), ("review", "--ranker")])
+def test_no_file_that_an_option_names_is_replaced(gofast, tmp_path, command, option):
+    (named := tmp_path / "named.tsv").write_text("kept")
+    assert "one of the inputs" in gofast(command, TEST, "--vocabulary", TERMS, option, named, "-o", named, status=1)
+
+
+def test_a_review_page_goes_where_other_outputs_do(gofast, model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gofast("review", TEST, "--model", model, "-o", "review.gz")
+    assert (
+        gofast("review", TEST, "--model", model, "-o", "-") == gzip.decompress(Path("review.gz").read_bytes()).decode()
+    )
+    assert not Path("-").exists()
 
 
 def test_a_broken_input_leaves_no_output_and_an_input_is_never_replaced(gofast, model, tmp_path):

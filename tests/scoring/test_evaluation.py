@@ -6,7 +6,7 @@ from scoring.scripted import VOCABULARY, Scripted
 
 from gofast import Document, InputError, evaluate, write_suggestions
 from gofast.evaluation import cross_validate, evaluate_by_date, evaluate_file
-from gofast.evaluation.splits import is_later, k_folds, parse_date
+from gofast.evaluation.splits import first_day, is_later, k_folds
 from gofast.vocabulary import Vocabulary
 
 DOCUMENTS = [
@@ -105,7 +105,7 @@ def test_a_split_by_date_trains_only_on_the_past():
     report = evaluate_by_date(lambda training: seen.extend(training) or Scripted(), DOCUMENTS, "2002")
     assert ([d.id for d in seen], report.ids, report.left_out) == (["1"], ["2"], {"undated": 1})
     assert evaluate(Scripted(), DOCUMENTS, since="2002").left_out == {"earlier": 1, "undated": 1}
-    sides = [is_later(DOCUMENTS[1], parse_date(date)) for date in ("2002-6", "2002-06-15", "2002/07")]
+    sides = [is_later(DOCUMENTS[1], first_day(date)) for date in ("2002-6", "2002-06-15", "2002/07")]
     assert sides == [True, None, False]
 
 

@@ -75,16 +75,16 @@ def test_an_intercept_of_minus_infinity_excludes_a_target():
     assert listed(best) == [[(0, 1)]]
 
 
-def test_dense_scores_pairs_and_contributions_equal_numpy():
+def test_dense_scores_pairs_and_weightiest_features_equal_numpy():
     documents, weights, intercepts, _ = problem(1, 300, 150)
     index, X = Index.of(Rows.of(weights)), Rows.of(documents)
     expected = documents @ weights.T + intercepts
     assert np.array_equal(index.dense(X, intercepts=intercepts, threads=2), expected)
     rows, columns = np.random.default_rng(0).integers(150, size=(2, 9000))
     assert np.array_equal(index.pairs(X, rows, columns, intercepts=intercepts), expected[rows, columns])
-    assert np.array_equal(
-        index.contributions(X, rows, columns).to_scipy().toarray(), documents[rows] * weights[columns]
-    )
+    terms = (documents[rows] * weights[columns])[:500].tolist()
+    best = [sorted(((j, x) for j, x in enumerate(row) if x > 0), key=lambda term: -term[1])[:3] for row in terms]
+    assert listed(index.weightiest(X, rows, columns, 3))[:500] == best
 
 
 def test_an_index_survives_an_archive(tmp_path):
@@ -92,7 +92,6 @@ def test_an_index_survives_an_archive(tmp_path):
     write_archive(tmp_path / "index", "index", 1, {}, Index.of(Rows.of(weights)).parts())
     index = Index.from_archive(Archive(tmp_path / "index", "index", 1))
     assert index.tiles.size and len(index.lists.values)
-    assert listed(index.to_rows()) == listed(Rows.of(weights))
     assert np.array_equal(index.dense(Rows.of(np.eye(30))), weights.T)
 
 

@@ -18,6 +18,15 @@ def count_known(
 def count_all(
     texts: Sequence[str], stop_words: _WordArrays, stem: bool, features: WordTable, threads: int, /
 ) -> _RowArrays: ...
+def spell_features(
+    texts: Sequence[str],
+    stop_words: _WordArrays,
+    stem: bool,
+    features: _WordArrays,
+    rows: NDArray[np.int32],
+    lists: _RowArrays,
+    /,
+) -> list[str]: ...
 def sort_features(
     features: WordTable,
     keep: NDArray[np.bool_],

@@ -1,5 +1,6 @@
 """Progress bars and counts, on standard error."""
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -44,7 +45,11 @@ class Console(Progress):
         self._drawing = True
         try:
             with progress.Progress(
-                *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+                *columns,
+                console=console.Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                speed_estimate_period=math.inf,  # Or items that take over 30 s would never give a time left.
             ) as bar:
                 task = bar.add_task(name, total=total, count="")  # Some steps have nothing to count.
                 yield lambda finished: bar.update(task, completed=finished, count=f"{finished:,}")

@@ -48,10 +48,7 @@ def add_output(parser: ArgumentParser, *more_formats: str) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    from gofast.output.formats import refuse_overwriting
-
-    sources = [*arguments.documents, *(arguments.fit_on or ()), *(arguments.annotations or ()), arguments.vocabulary]
-    refuse_overwriting(arguments.output, sources)
+    inputs.guard_outputs(arguments, arguments.output)
     if arguments.format in _MATRIX_FORMATS:
         _write_matrix(arguments, console)
         return

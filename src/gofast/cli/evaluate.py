@@ -16,12 +16,18 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_documents, add_labels, load_annotations, load_documents, load_vocabulary
+from gofast.cli.inputs import (
+    add_documents,
+    add_labels,
+    guard_outputs,
+    load_annotations,
+    load_documents,
+    load_vocabulary,
+)
 from gofast.cli.options import add_scorer, add_threads, add_training, load_scorer, training_settings
 from gofast.errors import InputError
 from gofast.model.settings import TrainingSettings
-from gofast.output.formats import TABLE_FORMATS, choose_format, open_output, refuse_overwriting
-from gofast.saving import check_writable
+from gofast.output.formats import TABLE_FORMATS, choose_format, open_output
 
 if TYPE_CHECKING:
     from gofast.corpus import Document
@@ -65,10 +71,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> None:
     import json
 
-    inputs = [*arguments.documents, *(arguments.annotations or ()), arguments.suggestions]
-    for path in {arguments.output, arguments.per_code, arguments.qrels} - {None, "-"}:
-        refuse_overwriting(path, [*inputs, arguments.model, arguments.vocabulary])
-        check_writable(path)
+    guard_outputs(arguments, arguments.output, arguments.per_code, arguments.qrels)
     choose_format(arguments.per_code, None, TABLE_FORMATS)  # Now, so that a mistake in a name does not cost the work.
     report = _evaluate(arguments, console)
     as_json = arguments.json or (arguments.output or "").lower().endswith(".json")

@@ -44,13 +44,10 @@ def study(arguments: Namespace, console: Console) -> Report:
     from gofast.experiments.ranker.study import Settings, run_study, split
     from gofast.lexical.settings import save_settings
     from gofast.lexical.tuning import tune
-    from gofast.output.formats import refuse_overwriting
 
     hierarchies = tuple(arguments.hierarchy or ())
     settings = Settings(hierarchies, listed(arguments.table), arguments.tuning, arguments.test, arguments.seed)
-    refuse_overwriting(
-        arguments.save_ranker, [*arguments.documents, *(arguments.annotations or ()), arguments.vocabulary]
-    )
+    inputs.guard_outputs(arguments, arguments.save_ranker)
     vocabulary = inputs.load_vocabulary(arguments, console)
     assert vocabulary is not None
     documents = list(inputs.load_labelled(arguments, console, vocabulary))

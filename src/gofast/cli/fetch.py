@@ -39,12 +39,11 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.corpus.fetching import fetch_documents
     from gofast.corpus.formats.context import Context, summary
     from gofast.output.documents import write_documents
-    from gofast.output.formats import refuse_overwriting
     from gofast.reading import as_pmid
 
     if not arguments.sources and not arguments.annotations:
         raise InputError("give PMIDs, a file of them, or --annotations")
-    refuse_overwriting(arguments.output, [*arguments.sources, *(arguments.annotations or ())])
+    inputs.guard_outputs(arguments, arguments.output)
     ids = dict.fromkeys(_ids(arguments, console))
     pmids = [pmid for pmid in map(as_pmid, ids) if pmid]
     if not pmids:

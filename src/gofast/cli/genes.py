@@ -16,11 +16,10 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_annotations, add_documents, load_annotations, load_documents
+from gofast.cli.inputs import add_annotations, add_documents, guard_outputs, load_annotations, load_documents
 from gofast.cli.options import add_scorer, add_threads, load_scorer
 from gofast.errors import InputError
-from gofast.output.formats import TABLE_FORMATS, choose_format, refuse_overwriting
-from gofast.saving import check_writable
+from gofast.output.formats import TABLE_FORMATS, choose_format
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Gene
@@ -55,10 +54,7 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.output.genes import write_genes
 
     format = choose_format(arguments.output, arguments.format, FORMATS)
-    inputs = [*arguments.documents, *(arguments.links or ()), *(arguments.annotations or ())]
-    refuse_overwriting(arguments.output, [*inputs, arguments.model, arguments.vocabulary])
-    if arguments.output not in (None, "-"):
-        check_writable(arguments.output)
+    guard_outputs(arguments, arguments.output)
     genes = _genes(arguments, console)
     scorer = load_scorer(arguments, console)
     if format == "gaf":

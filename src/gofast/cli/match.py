@@ -11,9 +11,9 @@ A document with no match gets a row with an empty code.
 from argparse import ArgumentParser, Namespace
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_documents, add_vocabulary, load_documents
+from gofast.cli.inputs import add_documents, add_vocabulary, guard_outputs, load_documents
 from gofast.cli.options import add_threads, add_within, listed
-from gofast.output.formats import MATCH_FORMATS, choose_format, refuse_overwriting
+from gofast.output.formats import MATCH_FORMATS, choose_format
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.output.matches import write_matches
 
     format = choose_format(arguments.output, arguments.format, MATCH_FORMATS)
-    refuse_overwriting(arguments.output, [*arguments.documents, arguments.vocabulary])
+    guard_outputs(arguments, arguments.output)
     changes = {
         name: value for name in ("max_cost", "window", "overlaps") if (value := getattr(arguments, name)) is not None
     }

@@ -11,8 +11,6 @@ import sys
 from gofast.cli import inputs, options
 from gofast.cli.console import Console
 from gofast.errors import InputError
-from gofast.output.formats import refuse_overwriting
-from gofast.saving import check_writable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,13 +29,9 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
 
     if arguments.output is None and sys.stdout.isatty():
         raise InputError("name the page to write, such as --output review.html")
-    sources = [*arguments.documents, *(arguments.annotations or ()), arguments.model, arguments.vocabulary]
-    refuse_overwriting(arguments.output, sources)
-    if arguments.output:
-        check_writable(arguments.output)
+    inputs.guard_outputs(arguments, arguments.output)
     scorer = options.load_scorer(arguments, console)
-    # A model with no vocabulary knows only the codes that it was trained for, and any other is still a label.
-    vocabulary = scorer.vocabulary if any(scorer.names) else None
+    vocabulary = scorer.label_vocabulary
     documents = inputs.load_labelled(arguments, console, vocabulary, keep_unlabelled=True, name_files=True)
     count = write_review(
         arguments.output,

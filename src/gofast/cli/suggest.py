@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_documents, load_documents
+from gofast.cli.inputs import add_documents, guard_outputs, load_documents
 from gofast.cli.options import add_scorer, add_threads, load_scorer
-from gofast.output.formats import SUGGESTION_FORMATS, choose_format, refuse_overwriting
+from gofast.output.formats import SUGGESTION_FORMATS, choose_format
 
 if TYPE_CHECKING:
     from gofast.scorer import Scorer
@@ -56,7 +56,7 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.output.suggestions import write_suggestions
 
     format = choose_format(arguments.output, arguments.format, SUGGESTION_FORMATS)
-    refuse_overwriting(arguments.output, [*arguments.documents, arguments.model, arguments.vocabulary])
+    guard_outputs(arguments, arguments.output)
     reasons = not arguments.model if arguments.reasons is None else arguments.reasons
     write_suggestions(
         _reshaped(load_scorer(arguments, console), arguments),

@@ -97,6 +97,17 @@ def labelled(
         progress.note(f"kept {n_kept:,} of {n_read:,} documents" + (f"; dropped {reasons}" if reasons else ""))
 
 
+def excluded_codes(labels: Iterable[str], vocabulary: Vocabulary | None) -> set[str]:
+    """The codes that a user means by the labels to exclude. Raises InputError for one that is not in the vocabulary."""
+    codes = set()
+    for label in [labels] if isinstance(labels, str) else labels:
+        code = short_id(label) if vocabulary is None else vocabulary.resolve(label)
+        if code is None:
+            raise InputError(f"cannot exclude {label!r}: it is not a live code of the vocabulary")
+        codes.add(code)
+    return codes
+
+
 def _relabelled(document: Document, codes: tuple[str, ...], resolver: _Resolver) -> Document:
     major = dict.fromkeys(code for label in document.major if (code := resolver[label]) in codes)
     return replace(document, codes=codes, major=tuple(filter(None, major)))
@@ -120,12 +131,7 @@ class _Resolver(dict[str, str | None]):
         self._vocabulary = vocabulary
         self._uses: Counter[str] = Counter()
         self._fates: dict[str, str] = {}  # Of the labels that are not simply live codes.
-        self._excluded = set()
-        for label in [exclude] if isinstance(exclude, str) else exclude:
-            code = short_id(label) if vocabulary is None else vocabulary.resolve(label)
-            if code is None:
-                raise InputError(f"cannot exclude {label!r}: it is not a live code of the vocabulary")
-            self._excluded.add(code)
+        self._excluded = excluded_codes(exclude, vocabulary)
 
     def __missing__(self, label: str) -> str | None:
         if not isinstance(label, str):

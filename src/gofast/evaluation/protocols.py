@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import compress
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +18,8 @@ from gofast.corpus.labelled import labelled
 from gofast.errors import InputError
 from gofast.evaluation.metrics import Judged
 from gofast.evaluation.report import Measures, Report
-from gofast.evaluation.splits import is_later, k_folds, parse_date
+from gofast.evaluation.splits import first_day, is_later, k_folds
+from gofast.product import spread
 from gofast.progress import SILENT, Progress
 from gofast.scorer import Scorer
 from gofast.scores import Scores
@@ -54,8 +54,7 @@ def evaluate(
     Documents that the model was trained on are left out and counted. Raises InputError if that leaves none, or if most
     labels are outside the scorer's vocabulary.
     """
-    # A model trained without a vocabulary has only its own codes. Any other label is one that it missed.
-    vocabulary = scorer.vocabulary if any(term.name or term.parents for term in scorer.vocabulary.values()) else None
+    vocabulary = scorer.label_vocabulary
     trial = _Trial(vocabulary, Measures(**measures), progress)
     kept = trial.labelled(documents, annotations, major_only)
     trial.test(scorer, kept if since is None else trial.later(kept, since), threads)
@@ -100,7 +99,7 @@ def evaluate_by_date(
     **measures: Any,
 ) -> Report:
     """Train on the documents from before `date` (YYYY, YYYY-MM or YYYY-MM-DD), and test on the rest."""
-    trial, day = _Trial(vocabulary, Measures(**measures), progress), parse_date(date)
+    trial, day = _Trial(vocabulary, Measures(**measures), progress), first_day(date)
     sides: dict[bool | None, list[Document]] = {False: [], True: [], None: []}
     for document in trial.labelled(documents, annotations, major_only):
         sides[is_later(document, day)].append(document)
@@ -137,30 +136,36 @@ def evaluate_file(
     kept = trial.labelled(documents, annotations, major_only)
     for document in kept if since is None else trial.later(kept, since):
         trial.note_labels(document)
-    lists = [run.get(name, []) for name in trial.ids]
-    entries = [entry for own in lists for entry in own]
-    if missing := [name for name in trial.ids if name not in run]:
-        if len(missing) == len(lists):
-            problem = f"its documents, such as {next(iter(run))}, are not the labelled ones, such as {missing[0]}"
-            raise InputError.at(path, None, problem)
+    rows = np.array([run.documents.get(name, -1) for name in trial.ids], np.int64)
+    if missing := list(compress(trial.ids, rows < 0)):
+        if len(missing) == len(rows):
+            problem = f"its documents, such as {next(iter(run.documents))}, are not the labelled ones, such as "
+            raise InputError.at(path, None, problem + missing[0])
         progress.note(f"{len(missing):,} documents, such as {missing[0]}, are not in {path}: they count as zero")
-    if threshold is not None and any(entry.score is None for entry in entries):
+    # Row -1 is one past the run's last document, and so empty.
+    starts, entries = spread(np.searchsorted(run.rows, np.arange(len(run.documents) + 2)), rows)
+    if threshold is not None and np.isnan(run.scores[entries]).any():
         raise InputError.at(path, None, "a threshold needs a score for every suggestion")
-    known = {code for own in trial.labels for code in own}
-    resolve = cache(lambda code: code if code in known else (vocabulary and vocabulary.resolve(code)) or short_id(code))
-    columns: dict[str, int] = {}
-    numbers = np.array([columns.setdefault(resolve(entry.code), len(columns)) for entry in entries], np.int32)
-    if vocabulary and 2 * sum(resolve(entry.code) not in vocabulary for entry in entries) > len(entries):
-        raise InputError.at(path, None, f"most of its codes, such as {entries[0].code}, are outside the vocabulary")
-    if entries and known.isdisjoint(columns):
-        progress.note(f"none of the codes in {path}, such as {entries[0].code}, is a label, such as {min(known)}")
-    assigned = [
-        entry.assigned is not False if threshold is None else (entry.score or 0) >= threshold for entry in entries
-    ]
-    rows = np.repeat(np.arange(len(lists)), [len(own) for own in lists])
-    places = np.arange(len(rows)) - np.searchsorted(rows, rows)  # Only the order matters from here on.
+
+    known, uses = set(chain.from_iterable(trial.labels)), np.bincount(run.columns[entries])
+    codes: dict[str, int] = {}
+    numbers, outside = np.zeros(len(uses), np.int32), 0
+    for column in np.flatnonzero(uses).tolist():
+        label = run.codes[column]
+        code = label if label in known else (vocabulary and vocabulary.resolve(label)) or short_id(label)
+        numbers[column] = codes.setdefault(code, len(codes))
+        outside += uses[column] if vocabulary and code not in vocabulary else 0
+    example = run.codes[run.columns[entries[0]]] if len(entries) else None
+    if 2 * outside > len(entries):
+        raise InputError.at(path, None, f"most of its codes, such as {example}, are outside the vocabulary")
+    if example and known.isdisjoint(codes):
+        progress.note(f"none of the codes in {path}, such as {example}, is a label, such as {min(known)}")
+
+    assigned = run.assigned[entries] if threshold is None else run.scores[entries] >= threshold
+    owners = np.repeat(np.arange(len(rows)), np.diff(starts))
+    order = 1.0 * (starts[owners] - np.arange(len(entries)))  # All that matters of the scores from here on.
     trial.note_scores(
-        Scores.from_entries(list(columns), len(lists), rows, numbers, -1.0 * places, np.array(assigned, bool))
+        Scores.from_entries(list(codes), len(rows), owners, numbers[run.columns[entries]], order, assigned)
     )
     return trial.report()
 
@@ -185,7 +190,7 @@ class _Trial:
         return labelled(documents, annotations, self._vocabulary, **options)
 
     def later(self, documents: Iterable[Document], date: str) -> Iterator[Document]:
-        day = parse_date(date)
+        day = first_day(date)
         for document in documents:
             if later := is_later(document, day):
                 yield document

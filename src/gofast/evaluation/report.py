@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.corpus.labelled import excluded_codes
 from gofast.errors import InputError
 from gofast.evaluation.intervals import bootstrap
 from gofast.evaluation.metrics import Counts, Judged
 from gofast.pairs import unpack
 from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
-from gofast.vocabulary.identifiers import short_id
 
 RELAXED_LEVELS = range(1, 6)
 
@@ -40,7 +40,7 @@ class Measures:
 
     def check(self, vocabulary: Vocabulary | None) -> None:
         """Refuse, before any long work, what this vocabulary cannot support."""
-        if (self.hierarchical or self.relaxed) and not (vocabulary and any(t.parents for t in vocabulary.values())):
+        if (self.hierarchical or self.relaxed) and not (vocabulary and vocabulary.children):
             raise InputError("hierarchical and relaxed measures need a vocabulary with a hierarchy")
         if self.within and not vocabulary:
             raise InputError("choosing a part of the codes needs their vocabulary")
@@ -48,19 +48,14 @@ class Measures:
             raise InputError("check tags belong to MeSH: give it as the vocabulary, or name the codes to exclude")
 
     def excluded(self, vocabulary: Vocabulary | None) -> frozenset[str]:
-        labels = [self.exclude] if isinstance(self.exclude, str) else self.exclude
+        excluded = excluded_codes(self.exclude, vocabulary)
         if vocabulary is None:
-            return frozenset(map(short_id, labels))
-        codes = [vocabulary.resolve(label) for label in labels]
-        if None in codes:
-            raise InputError(f"cannot exclude {labels[codes.index(None)]!r}: it is not in the vocabulary")
-        excluded = set(filter(None, codes))
+            return frozenset(excluded)
         if self.without_check_tags:
             excluded |= vocabulary.check_tags
         if self.within:
-            excluded |= {term.code for term in vocabulary.values() if not term.obsolete} - vocabulary.select(
-                self.within
-            )
+            live = {term.code for term in vocabulary.values() if not term.obsolete}
+            excluded |= live - vocabulary.select(self.within)
         return frozenset(excluded)
 
 
@@ -92,11 +87,8 @@ class Report:
         wanted: Measures,
         left_out: dict[str, int],
     ) -> Report:
-        by_code, by_document, ranking = (
-            judged.counts(),
-            {"micro": judged.counts("document")},
-            judged.ranking(wanted.cutoffs),
-        )
+        by_code, ranking = judged.counts(), judged.ranking(wanted.cutoffs)
+        by_document = {"micro": judged.counts("document")}
         measures = _averages(by_code) | _means(ranking)
         hierarchies, relaxed = {}, {}
         if vocabulary is not None:

@@ -2,11 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from gofast.reading import Source, clean_id, find_table, json_values, open_source, table_rows
 from gofast.reading.files import PathName
@@ -23,11 +26,21 @@ _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false"
 _TREC_LINE = re.compile(r"\s*\S+[ \t]+(?:Q0|0)[ \t]+\S+[ \t]+\d+[ \t]+[-+.\d]\S*[ \t]+\S+[ \t]*(?:\n|$)")
 
 
-class Entry(NamedTuple):
-    code: str
-    score: float | None = None
-    rank: float | None = None
-    assigned: bool | None = None
+_BATCH_ENTRIES = 4096
+
+# A document, a code, its score or NaN, its rank or 0, and whether it is assigned. An empty code is no suggestion.
+_Entry = tuple[str, str, float, float, bool]
+
+
+class Run(NamedTuple):
+    """Saved suggestions, by document and then best first."""
+
+    documents: dict[str, int]  # The row of each, even of one with no suggestions.
+    codes: list[str]
+    rows: NDArray[np.int64]
+    columns: NDArray[np.int64]
+    scores: NDArray[np.float64]  # NaN where the file has none.
+    assigned: NDArray[np.bool_]  # True unless the file says otherwise.
 
 
 class _Suggestion(msgspec.Struct):
@@ -49,30 +62,46 @@ class _Record(_Suggestion):
     results: list[_Suggestion] | None = None
 
 
-def read_run(path: PathName) -> dict[str, list[Entry]]:
+def read_run(path: PathName) -> Run:
     """Each document's suggestions, best first, from a table, JSON Lines or a TREC run.
 
     The order is by rank where a table has one, else by score, else that of the file. A TREC run is ordered as trec_eval
     does it: by score, then by code, descending.
     """
-    run: dict[str, list[Entry]] = {}
     with open_source(path) as source:
-        is_trec = bool(_TREC_LINE.match(source.head))
-        read = _trec if is_trec else _json if source.head.lstrip().startswith(("{", "[")) else _table
-        for document, entry in read(source):
-            run.setdefault(document, []).append(entry)
-        if not run:
-            raise source.error(None, "it holds no suggestions")
-    cleaned: dict[str, list[Entry]] = {}
-    for document, entries in run.items():
-        cleaned.setdefault(clean_id(document), []).extend(entry for entry in entries if entry.code)
-    for document, entries in cleaned.items():
-        if len({entry.score is None for entry in entries}) > 1:
-            raise source.error(None, f"only some of the suggestions for {document} have a score, so they have no order")
-        if is_trec:
-            entries.sort(key=lambda entry: entry.code, reverse=True)
-        entries.sort(key=lambda entry: (entry.rank or 0, -(entry.score or 0)))
-    return cleaned
+        is_trec, is_json = bool(_TREC_LINE.match(source.head)), source.head.lstrip().startswith(("{", "["))
+        entries = _trec(source) if is_trec else _json(source) if is_json else _table(source)
+        unescaped = unquote if is_trec else str if is_json else unguarded
+        documents, codes = _Numbering(lambda name: clean_id(unescaped(name))), _Numbering(unescaped)
+        nothing, parts = codes[""], []
+        while batch := list(islice(entries, _BATCH_ENTRIES)):
+            names, labels, *others = zip(*batch, strict=True)
+            parts.append([documents.of(names), codes.of(labels), *map(np.array, others)])
+    if not parts:
+        raise source.error(None, "it holds no suggestions")
+    rows, columns, scores, ranks, assigned = map(np.concatenate, zip(*parts, strict=True))
+    kept = np.flatnonzero(columns != nothing)
+    if len(mixed := np.intersect1d(rows[kept][np.isnan(scores[kept])], rows[kept][~np.isnan(scores[kept])])):
+        name = list(documents.distinct)[mixed[0]]
+        raise source.error(None, f"only some of the suggestions for {name} have a score, so they have no order")
+    ties = -np.array(list(codes.distinct), object).argsort().argsort()[columns[kept]] if is_trec else kept
+    kept = kept[np.lexsort((ties, -scores[kept], ranks[kept], rows[kept]))]
+    return Run(documents.distinct, list(codes.distinct), rows[kept], columns[kept], scores[kept], assigned[kept])
+
+
+class _Numbering(dict[str, int]):
+    """Numbers names from 0 as they come. Those that `clean` makes the same share a number."""
+
+    def __init__(self, clean: Callable[[str], str]) -> None:
+        self._clean = clean
+        self.distinct: dict[str, int] = {}
+
+    def __missing__(self, name: str) -> int:
+        number = self[name] = self.distinct.setdefault(self._clean(name), len(self.distinct))
+        return number
+
+    def of(self, names: Sequence[str]) -> NDArray[np.int64]:
+        return np.fromiter(map(self.__getitem__, names), np.int64, len(names))
 
 
 def _number(source: Source, line: int, text: str) -> float:
@@ -85,15 +114,15 @@ def _number(source: Source, line: int, text: str) -> float:
     return number
 
 
-def _trec(source: Source) -> Iterator[tuple[str, Entry]]:
+def _trec(source: Source) -> Iterator[_Entry]:
     for line, text in enumerate(source.lines(), 1):
         if fields := text.split():
             if len(fields) != 6:
                 raise source.error(line, f"expected the 6 fields of a TREC run, found {len(fields)}")
-            yield unquote(fields[0]), Entry(unquote(fields[2]), _number(source, line, fields[4]))
+            yield fields[0], fields[2], _number(source, line, fields[4]), 0, True
 
 
-def _json(source: Source) -> Iterator[tuple[str, Entry]]:
+def _json(source: Source) -> Iterator[_Entry]:
     for line, value in json_values(source):
         try:
             records = msgspec.convert(value if isinstance(value, list) else [value], list[_Record], strict=False)
@@ -104,14 +133,15 @@ def _json(source: Source) -> Iterator[tuple[str, Entry]]:
             listed = record.results if record.suggestions is None else record.suggestions
             if not ids or (listed is None and not record.code):
                 raise source.error(line, 'expected "document" and a list of "suggestions"')
+            name = str(ids[0])
             for found in listed or [record]:
                 code = found.code or found.uri or found.subject_uri
                 if listed and not code:
                     raise source.error(line, 'a suggestion has no "code"')
-                yield str(ids[0]), Entry(code, found.score, None, found.assigned)
+                yield name, code, math.nan if found.score is None else found.score, 0, found.assigned is not False
 
 
-def _table(source: Source) -> Iterator[tuple[str, Entry]]:
+def _table(source: Source) -> Iterator[_Entry]:
     table = find_table(source, _COLUMNS, required=["document", "code"])
     if table is None:
         yield from _headerless(source)
@@ -120,23 +150,17 @@ def _table(source: Source) -> Iterator[tuple[str, Entry]]:
     for line, (document, code, score, rank, assigned) in table:
         if not document:
             raise source.error(line, "the row names no document")
-        if assigned.lower() not in _TRUTH:
+        is_assigned = _TRUTH.get(assigned.lower()) if has_assigned else True
+        if is_assigned is None:
             raise source.error(line, f"expected true or false for assigned, found {assigned[:40]!r}")
-        yield (
-            unguarded(document),
-            Entry(
-                unguarded(code),
-                _number(source, line, score) if code and has_score else None,
-                _number(source, line, rank) if code and has_rank else None,
-                _TRUTH[assigned.lower()] if has_assigned else None,
-            ),
-        )
+        value = _number(source, line, score) if code and has_score else math.nan
+        yield document, code, value, _number(source, line, rank) if code and has_rank else 0, is_assigned
 
 
-def _headerless(source: Source) -> Iterator[tuple[str, Entry]]:
+def _headerless(source: Source) -> Iterator[_Entry]:
     width = None
     for line, cells in table_rows(source):
         width = width or len(cells)
         if len(cells) != width or width not in (2, 3) or not cells[0]:
             raise source.error(line, "expected a header with document and code, or rows of a document, a code, a score")
-        yield cells[0], Entry(cells[1], _number(source, line, cells[2]) if width == 3 and cells[1] else None)
+        yield cells[0], cells[1], _number(source, line, cells[2]) if width == 3 and cells[1] else math.nan, 0, True

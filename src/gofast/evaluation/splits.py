@@ -26,7 +26,7 @@ def k_folds(documents: Sequence[Document], folds: int, seed: int = 0) -> Iterato
         yield training, test
 
 
-def parse_date(text: str) -> tuple[int, int, int]:
+def first_day(text: str) -> tuple[int, int, int]:
     """The first day of a year, month or day that is written year first."""
     found = re.fullmatch(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2])(?:[-/.](0?[1-9]|[12]\d|3[01]))?)?", text.strip())
     if not found:

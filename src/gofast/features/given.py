@@ -1,11 +1,13 @@
 """Features that come weighted already, in the rows of a matrix file."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Self
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from gofast._core import svmlight as native
 from gofast.archive import Archive, Part
@@ -43,13 +45,10 @@ class GivenFeatures:
         """The rows without the ids that training did not see. A string is taken as a row's id:value pairs."""
         return self._known(self._parse(documents, None))
 
-    @property
-    def n_features_(self) -> int:
-        return len(self._ids)
-
-    def word(self, column: int) -> str:
-        """The id that a column stands for."""
-        return str(self._ids[column])
+    def spell(self, documents: Sequence[Document], rows: NDArray[np.integer], lists: Rows) -> list[str]:
+        """For each of the lists of columns, the ids that they stand for, with "; " between."""
+        ids = self._ids[lists.columns].astype(str).tolist()
+        return ["; ".join(ids[start:end]) for start, end in pairwise(lists.starts.tolist())]
 
     def parts(self) -> dict[str, Part]:
         return {"ids": self._ids, "numbering": msgspec.json.encode(self._numbering)}

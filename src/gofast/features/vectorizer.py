@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
@@ -96,9 +96,10 @@ class Vectorizer:
         """How often each learnt word is in each text."""
         return self._count_known(texts, threads)[0]
 
-    @property
-    def n_features_(self) -> int:
-        return len(self.idf_)
+    def spell(self, documents: Sequence[Document], rows: NDArray[np.integer], lists: Rows) -> list[str]:
+        """For each of the lists of columns, the first word that documents[rows[i]] has for each, with "; " between."""
+        texts, table = [document.text for document in documents], (self._stop_words, self._fitted.stem, self._features)
+        return native.spell_features(texts, *table, rows.astype(np.int32), lists)
 
     def word(self, column: int) -> str:
         """The stem that a column stands for."""
@@ -135,12 +136,8 @@ class Vectorizer:
         vectorizer = cls(
             fitted.weighting, stem=fitted.stem, stop_words=stop_words.to_list(), min_documents=fitted.min_documents
         )
-        vectorizer._stop_words, vectorizer._features, vectorizer._fitted, vectorizer.idf_ = (
-            stop_words,
-            features,
-            fitted,
-            idf,
-        )
+        vectorizer._stop_words, vectorizer._features = stop_words, features
+        vectorizer._fitted, vectorizer.idf_ = fitted, idf
         return vectorizer
 
     def _fit(self, texts: Texts, advance: Advance) -> tuple[Rows, NDArray[np.float64]]:

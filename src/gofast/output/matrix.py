@@ -5,8 +5,6 @@ from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from gofast._core import svmlight as native
 from gofast.corpus.document import Document, as_documents
 from gofast.corpus.matrix_row import require_text
@@ -90,7 +88,4 @@ class _Labels:
 
     def rows(self, codes: list[str]) -> Rows:
         numbers = {code: number for number, code in enumerate(codes)}
-        lists = [sorted({numbers[code] for code in own}) for own in self.codes]
-        columns = np.fromiter(chain.from_iterable(lists), np.int32)
-        starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
-        return Rows(starts, columns, np.ones(len(columns), np.float32), len(codes))
+        return Rows.of_lists([sorted({numbers[code] for code in own}) for own in self.codes], len(codes))

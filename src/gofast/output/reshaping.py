@@ -38,7 +38,7 @@ class Reshaped(Scorer):
         vocabulary = scorer.vocabulary
         if ancestors and most_specific:
             raise InputError("ancestors cannot be added when only the most specific codes are kept")
-        if not any(term.parents for term in vocabulary.values()):
+        if not vocabulary.children:
             raise InputError("these codes have no hierarchy: give a vocabulary that has one")
         self._scorer, self._slim = scorer, None if slim is None else _members(slim, vocabulary)
         self._ancestors, self._most_specific = ancestors, most_specific

@@ -1,22 +1,22 @@
 """The review page: a batch of documents with their suggestions and labels, to accept or reject."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gofast.corpus.document import Document, as_documents, batches
+from gofast.corpus.labelled import excluded_codes
 from gofast.errors import InputError
 from gofast.output import pages
+from gofast.output.formats import Destination, open_output
 from gofast.progress import SILENT, Progress
-from gofast.saving import replacing
 from gofast.scorer import Scorer
 
 MAX_DOCUMENTS = 20_000  # About 140 MB, which a browser still opens.
 
 
 def write_review(
-    path: str | os.PathLike[str] | None,
+    path: Destination,
     documents: Iterable[str | Document],
     scorer: Scorer,
     top: int | None = None,
@@ -39,8 +39,8 @@ def write_review(
             f"the model was trained on {seen:,} of these documents, so it will mostly agree with their labels"
         )
     vocabulary = scorer.vocabulary
-    wanted, excluded = vocabulary.select(within), set(map(vocabulary.resolve, exclude))
-    hierarchies = sorted({name for term in vocabulary.values() for name in term.hierarchies})
+    wanted, excluded = vocabulary.select(within), excluded_codes(exclude, scorer.label_vocabulary)
+    hierarchies = vocabulary.hierarchies
     shown: list[dict[str, object]] = []
     with progress.step("Suggesting", len(batch)) as advance:
         for part in batches(batch):
@@ -53,9 +53,10 @@ def write_review(
                 # documents or a newer model, but those on GO do not turn up on a page of MeSH.
                 shown.append(fields | {"key": _digest([hierarchies, document.id, document.text]), "rows": rows})
             advance(len(shown))
+    name = "review" if path in (None, "-") else Path(path).stem
     identity = _digest([document["key"] for document in shown])
-    data = pages.embedded({"name": Path(path).stem if path else "review", "batch": identity, "documents": shown})
-    with replacing(path) as file:
+    data = pages.embedded({"name": name, "batch": identity, "documents": shown})
+    with open_output(path) as file:
         file.write(data.join(pages.frame("review")))
     return len(batch)
 

@@ -4,7 +4,7 @@ abstract. A character that a format cannot hold becomes a space, so that they st
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from gofast.lexical.matcher import Matcher
 from gofast.lexical.mentions import Mentions
 from gofast.output import json_rows
 from gofast.output._rows import slices
-from gofast.output.rows import Repeated, RowFormatter, Syntax, speller
+from gofast.output.rows import Column, Repeated, RowFormatter, Syntax, speller
 
 Matched = Iterable[tuple[list[Document], Mentions]]
 
@@ -106,7 +106,7 @@ def _write_bioc(spelling: _BioC, file: io.BufferedIOBase, matcher: Matcher, batc
         kept[1::2] |= ~kept[::2]
         shown = np.flatnonzero(kept)
 
-        columns = [
+        columns: list[Column] = [
             np.arange(1, len(found.rows) + 1) - np.searchsorted(found.rows, found.rows),
             *(Repeated(values, found.columns) for values in (types, matcher.codes, matcher.names)),
             *(found.costs, found.starts, found.ends - found.starts),
@@ -121,4 +121,8 @@ def _write_bioc(spelling: _BioC, file: io.BufferedIOBase, matcher: Matcher, batc
     file.write(closing)
 
 
-WRITERS = {"pubtator": _write_pubtator, "bioc": partial(_write_bioc, _XML), "bioc-json": partial(_write_bioc, _JSON)}
+WRITERS: dict[str, Callable[[io.BufferedIOBase, Matcher, Matched], None]] = {
+    "pubtator": _write_pubtator,
+    "bioc": partial(_write_bioc, _XML),
+    "bioc-json": partial(_write_bioc, _JSON),
+}

@@ -1,7 +1,6 @@
 """Tables as people save them: any usual separator or a workbook, a title above the header, empty rows."""
 
 import re
-import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -25,7 +24,7 @@ class Table:
         self.header = header
         self.fields = {field: header[place].strip() for field, place in places.items() if place is not None}
         self._source = source
-        self._places = [sys.maxsize if place is None else place for place in places.values()]
+        self._places = [len(header) if place is None else place for place in places.values()]
         self._rows = rows
 
     def __iter__(self) -> Iterator[Row]:
@@ -41,8 +40,10 @@ class Table:
                 if broken or "".join(cells[width:]).strip():
                     cause = "the row is broken or cut off" if broken else _TOO_MANY
                     raise self._source.error(line, f"expected {named} fields, found {len(cells)}: {cause}")
+                cells = (cells + [""] * width)[:width]
             if cells != self.header:  # Joining files repeats it.
-                yield line, [cells[place].strip() if place < len(cells) else "" for place in self._places]
+                cells = [*cells, ""]  # For the fields that it lacks.
+                yield line, [cells[place].strip() for place in self._places]
 
 
 def find_table(source: Source, columns: Columns, required: Collection[str] = ()) -> Table | None:
@@ -120,5 +121,6 @@ def column_key(name: str) -> str:
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     """Leave out empty rows, ruled lines and comments."""
     for line, cells in rows:
-        if any(map(_CONTENT.search, cells)) and not (cells[0].startswith("#") and not any(cells[1:])):
+        is_usual = cells and cells[0][:1].isalnum()  # Nearly all are, and the full test takes longer.
+        if is_usual or (any(map(_CONTENT.search, cells)) and not (cells[0].startswith("#") and not any(cells[1:]))):
             yield line, cells
