@@ -89,7 +89,7 @@ def _await_port(server, port):
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
-        time.sleep(0.1)
+        time.sleep(0.01)
     raise BenchError(f"{server.args[0]} ended with status {server.returncode} before it listened")
 
 

@@ -27,7 +27,7 @@ def significant(number: float) -> str:
     return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-4 else (1e6, "µs")
     return f"{significant(seconds * scale)} {unit}"
 
@@ -44,7 +44,7 @@ def _cells(table: Table, row: Row, basis: Basis) -> dict[str, str]:
     if seconds := row.seconds(basis):
         times = getattr(row.measurement, basis)
         spread = (max(times) - min(times)) / (seconds * row.items)
-        cells[f"{time} per {table.per}" if table.per else time] = _duration(seconds)
+        cells[f"{time} per {table.per}" if table.per else time] = duration(seconds)
         cells["Spread"] = f"{spread:.0%} of {len(times)}" if len(times) > 1 else "one run"
     if row.measurement.peak:
         cells["Peak"] = f"{row.measurement.peak / 1e6:,.0f} MB"

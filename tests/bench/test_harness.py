@@ -49,3 +49,14 @@ def test_an_unknown_suite_is_refused():
     done = subprocess.run([sys.executable, "-m", "bench", "nothing"], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 2
     assert "no suite nothing" in done.stderr
+
+
+def test_the_survey_has_a_row_for_every_command_call_and_route(monkeypatch):
+    from bench.suites.survey import PARTS
+    from bench.survey import calls, commands, routes
+
+    assert [part.missing() for part in PARTS] == [set()] * 3
+    monkeypatch.setattr(commands, "ROWS", commands.ROWS[:-3])
+    monkeypatch.setattr(calls, "ROWS", [row for row in calls.ROWS if row[0] not in ("Model.only", "train_svms")])
+    monkeypatch.setattr(routes, "GETS", routes.GETS[:-1])
+    assert [part.missing() for part in PARTS] == [{"download"}, {"Model.only", "train_svms"}, {"/"}]
