@@ -9,30 +9,24 @@
 namespace gofast::svm {
 namespace {
 
-// These decide only how fast the optimum is reached. A scan brings in so many rows, and so many more for each
-// positive:
-constexpr float kFirstRows = 170;
-constexpr float kFirstRowsEach = 4;
-constexpr float kLaterRows = 50;
-constexpr float kLaterRowsEach = 4;
-constexpr float kRowsShare = 0.002;  // And this share of all rows, since a larger matrix makes a scan dearer.
-// Or, to prove the goal, so many more for each member:
-constexpr float kStrictRows = 1000;
-constexpr float kStrictRowsEach = 4;
-// A large working set will change a lot, so its first round is a single rough pass.
-constexpr float kLarge = 500;
-constexpr float kLargeShare = 0.004;
-constexpr float kFirstTolerance = 0.35;
-constexpr float kFirstToleranceLarge = 1.5;
-// The next tolerance is a share of the worst violation found, within shares of the last one.
-constexpr float kOfWorst = 0.24;
-constexpr float kAtMost = 0.3;
-constexpr float kAtLeast = 0.045;
-constexpr float kLastStep = 2.5;        // Within this factor of the goal, a round goes straight to it.
-constexpr float kReserveShare = 0.005;  // The most rows in reserve, as a share of all.
-constexpr float kReserveBand = 1;       // Their gradients reach this many of the last round's tolerances.
-constexpr float kMovement = 0.1;  // A round moves other rows' gradients by this share of the worst violation.
-constexpr float kKeep = 2;        // A row leaves the reserve when its gradient is this many worst violations.
+// These decide only how fast the optimum is reached.
+//
+// A scan brings in a number of rows, more for each positive, and a share of all, since a larger matrix makes
+// a scan dearer. A further share may go into reserve.
+constexpr float kFirstRows = 170, kLaterRows = 50, kRowsPerPositive = 4, kRowsShare = 0.002;
+constexpr float kReserveShare = 0.005;
+// Nearly every row can be a slight violator, as when the positives share no word with any. So even a scan for
+// the proof stops at a number of rows, and more for each member.
+constexpr float kProofRows = 1000, kProofRowsPerMember = 4;
+// A working set over a number of rows and a share of all will change a lot, so its first round is rougher.
+constexpr float kLarge = 500, kLargeShare = 0.004;
+constexpr float kFirstTolerance = 0.35, kRoughTolerance = 1.5;
+// The next tolerance is a share of the worst violation found, within shares of the last one. Within a factor
+// of the goal, it goes straight there.
+constexpr float kOfWorst = 0.24, kAtLeast = 0.045, kAtMost = 0.3, kLastStep = 2.5;
+// A round is taken to move other rows' gradients by a share of the worst violation. Some are moved much more,
+// so a row stays in reserve up to a multiple of that violation and the tolerance.
+constexpr float kUsualMove = 0.1, kLargestMove = 2;
 
 }  // namespace
 
@@ -65,63 +59,51 @@ std::optional<Solution> Fit::begin(const Task& task) {
     return finish({.w = descent_.weights(), .intercept = positives_ ? 1.0 : -1.0});
   }
   descent_.point_at_members();
-  lane_.ask(descent_.weights(), -INFINITY,
-            kFirstRows + kFirstRowsEach * positives_ + kRowsShare * terms_.rows);
+  lane_.ask(descent_.weights(), -INFINITY, intake(kFirstRows));
   return std::nullopt;
 }
 
 std::optional<Solution> Fit::resume() {
-  if (stage_ != Stage::first) descent_.warm_cache();
-  const float worst = take_hits();
-  if (stage_ == Stage::first) {
-    descent_.start();
-    tolerance_ = descent_.members().size() > kLarge + kLargeShare * terms_.rows ? kFirstToleranceLarge
-                                                                                : kFirstTolerance;
-  } else if (stage_ == Stage::loose) {
-    tighten(worst);
-  } else if (worst <= terms_.goal()) {
-    if (!lane_.is_complete()) {
-      ask(Scanner::kAll);
-      return std::nullopt;
-    }
-    if (!descent_.bias_is_pinned() || terms_.needs_doubles())
-      return finish_in_doubles(descent_.bias_is_pinned());
-    Optimum optimum{.w = descent_.weights(), .intercept = descent_.intercept()};
-    for (const Member& member : descent_.members()) optimum.add_support(member.row, member.alpha * member.y);
-    return finish(std::move(optimum));
-  }
+  descent_.nominate(lane_.rows(), -1, reserve_);
+  leeway_ = 0;
+  if (stage_ == Stage::first) return after_first_scan();
+  descent_.warm_cache();
+  return stage_ == Stage::loose ? after_loose_scan() : after_proof_scan();
+}
+
+std::optional<Solution> Fit::after_first_scan() {
+  admit(kUnbounded);
+  descent_.start();
+  const bool large = descent_.members().size() > kLarge + kLargeShare * terms_.rows;
+  tolerance_ = large ? kRoughTolerance : kFirstTolerance;
   return descend();
 }
 
-// Admits the worst of the scan's rows and keeps the rest in reserve. Returns the worst violation.
-float Fit::take_hits() {
-  descent_.nominate(lane_.rows(), -1, reserve_);
-  float worst = 0, farthest = 0, cut = kUnbounded;
-  if (stage_ == Stage::strict) worst = descent_.measure(reserve_);
-  if (stage_ == Stage::loose) {
-    for (size_t hit = 0; hit < reserve_.size(); hit++) {
-      const float gradient = reserve_[hit].gradient = margin() - lane_.score(hit);
-      worst = std::max(worst, -gradient);
-      farthest = std::max(farthest, gradient);
-    }
-    if (lane_.is_complete()) farthest = kReserveBand * tolerance_;
-    cut = std::min(0.f, margin() - lane_.score_of_rank(intake()));
+// The scan's own estimates of the gradients are good enough to choose by.
+std::optional<Solution> Fit::after_loose_scan() {
+  float worst = 0;
+  for (size_t hit = 0; hit < reserve_.size(); hit++) {
+    const float gradient = reserve_[hit].gradient = margin() - lane_.score(hit);
+    worst = std::max(worst, -gradient);
+    leeway_ = std::max(leeway_, gradient);
   }
-  leeway_ = farthest;
-  admit(cut);
-  return worst;
+  if (lane_.is_complete()) leeway_ = tolerance_;
+  admit(std::min(0.f, margin() - lane_.score_of_rank(intake(kLaterRows))));
+  tighten(worst);
+  return descend();
 }
 
-// Moves into the working set the reserve's rows whose gradients are no more than `cut`.
-void Fit::admit(float cut) {
-  for (const Member& member : descent_.admit(reserve_, cut)) lane_.hide(member.row);
-}
-
-void Fit::tighten(float worst) {
-  tolerance_ = std::clamp(kOfWorst * worst, kAtLeast * tolerance_, kAtMost * tolerance_);
-  leeway_ -= kMovement * worst;
-  std::erase_if(reserve_,
-                [&](const Member& member) { return member.gradient > kKeep * worst + 2 * tolerance_; });
+std::optional<Solution> Fit::after_proof_scan() {
+  if (descent_.measure(reserve_) > terms_.goal()) {
+    admit(kUnbounded);
+    return descend();
+  }
+  if (!lane_.is_complete()) return ask(-tolerance_, Scanner::kAll);
+  const bool pinned = descent_.bias_is_pinned();
+  if (!pinned || terms_.needs_doubles()) return finish_in_doubles(pinned);
+  Optimum optimum{.w = descent_.weights(), .intercept = descent_.intercept()};
+  for (const Member& member : descent_.members()) optimum.add_support(member.row, member.alpha * member.y);
+  return finish(std::move(optimum));
 }
 
 // Goes round after round, for as long as the reserve can stand in for a scan.
@@ -138,17 +120,31 @@ std::optional<Solution> Fit::descend() {
     admit(tolerance_ / 10);
     tighten(worst);
   }
-  // Nearly every row can be a slight violator, as when the positives share no word with any. A few will do
-  // then.
-  ask(stage_ == Stage::strict ? kStrictRows + kStrictRowsEach * descent_.members().size()
-                              : intake() + kReserveShare * terms_.rows);
-  return std::nullopt;
+  if (stage_ == Stage::loose) return ask(tolerance_, intake(kLaterRows) + kReserveShare * terms_.rows);
+  return ask(-tolerance_, kProofRows + kProofRowsPerMember * descent_.members().size());
 }
 
-size_t Fit::intake() const { return kLaterRows + kLaterRowsEach * positives_ + kRowsShare * terms_.rows; }
+// Moves into the working set the reserve's rows whose gradients are no more than `cut`.
+void Fit::admit(float cut) {
+  for (const Member& member : descent_.admit(reserve_, cut)) lane_.hide(member.row);
+}
 
-void Fit::ask(size_t most) {
-  lane_.ask(descent_.weights(), margin() + (stage_ == Stage::strict ? 1 : -kReserveBand) * tolerance_, most);
+// Sets up the next round, given the worst violation among the rows that have just joined.
+void Fit::tighten(float worst) {
+  tolerance_ = std::clamp(kOfWorst * worst, kAtLeast * tolerance_, kAtMost * tolerance_);
+  leeway_ -= kUsualMove * worst;
+  std::erase_if(reserve_,
+                [&](const Member& row) { return row.gradient > kLargestMove * (worst + tolerance_); });
+}
+
+size_t Fit::intake(float rows) const {
+  return rows + kRowsPerPositive * positives_ + kRowsShare * terms_.rows;
+}
+
+// Asks the next scan for the rows with a gradient under this, or the worst `most` of them.
+std::nullopt_t Fit::ask(float gradient, size_t most) {
+  lane_.ask(descent_.weights(), margin() - gradient, most);
+  return std::nullopt;
 }
 
 // `only_rounding` says that nothing but single precision held descent back.

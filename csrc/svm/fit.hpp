@@ -28,13 +28,15 @@ class Fit {
  private:
   enum class Stage { first, loose, strict };
 
-  float margin() const { return -1 - descent_.intercept(); }  // A negative with a higher w.x is a violator.
-  float take_hits();
+  std::optional<Solution> after_first_scan();
+  std::optional<Solution> after_loose_scan();
+  std::optional<Solution> after_proof_scan();
+  std::optional<Solution> descend();
   void admit(float cut);
   void tighten(float worst);
-  std::optional<Solution> descend();
-  size_t intake() const;
-  void ask(size_t most);
+  size_t intake(float rows) const;
+  float margin() const { return -1 - descent_.intercept(); }  // A negative with a higher w.x is a violator.
+  std::nullopt_t ask(float gradient, size_t most);
   Solution finish_in_doubles(bool only_rounding);
   Solution finish(Optimum&& optimum);
 
@@ -52,8 +54,8 @@ class Fit {
   size_t positives_ = 0;
   float tolerance_ = 0;  // This round's.
   std::vector<Member> reserve_;
-  float leeway_ =
-      0;  // The least gradient that a row outside the working set and the reserve is thought to have.
+  // The least gradient that a row outside the working set and the reserve is thought to have.
+  float leeway_ = 0;
 };
 
 }  // namespace gofast::svm

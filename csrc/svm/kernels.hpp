@@ -40,7 +40,7 @@ struct PackedRows {
   size_t width;
 };
 
-// How the bias enters the steps: see descent.hpp. Without a bias, all three are zero.
+// How the bias enters the steps: see steps.hpp. Without a bias, all three are zero.
 struct Centring {
   float centred;  // 1 with a bias.
   float rho;
@@ -66,7 +66,7 @@ struct Member {
   int32_t row;
 };
 
-// One pass of coordinate descent: see descent.hpp for the symbols.
+// One pass of coordinate descent: see steps.hpp for the symbols.
 struct Sweep {
   float offset, sum;             // Read, and updated.
   float stiffness;               // rho + |mean|^2

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "svm/descent.hpp"
+#include "svm/steps.hpp"
 
 namespace gofast::svm {
 namespace {
@@ -56,7 +56,7 @@ void Lockstep::run(std::span<const Task> tasks) {
   std::iota(runs_.begin(), runs_.end(), 0);
   Allowance allowance(std::min<int>(settings_.max_iterations, kMostPasses), queue_);
   for (int pass = 0; allowance.take_pass(); pass++) {
-    if (std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.state >= State::proven; })) break;
+    if (!open_lanes()) break;
     shuffle(runs_);
     const size_t visits = list_visits();
     const size_t outliers = sweep(visits, pass ? Pass::later : Pass::first);
@@ -75,26 +75,31 @@ void Lockstep::seat(const Task& task, int number) {
     positive_[row] |= bit;
     lane.positives += included_[row] >> number & 1;
   });
-  if (lane.positives == 0 || lane.positives == lane.terms.rows)
+  if (lane.positives == 0 || lane.positives == lane.terms.rows) {
     lane.state = State::given_up;
-  else if (settings_.bias)
+  } else if (settings_.bias) {
     lane.offset = 2.0 * lane.positives / lane.terms.rows - 1;
+  }
 }
 
-uint32_t Lockstep::lanes_in(State state) const {
+uint32_t Lockstep::lanes_where(bool (*holds)(const Lane&)) const {
   uint32_t bits = 0;
-  for (size_t lane = 0; lane < lanes_.size(); lane++) bits |= (lanes_[lane].state == state) << lane;
+  for (size_t lane = 0; lane < lanes_.size(); lane++) bits |= holds(lanes_[lane]) << lane;
   return bits;
 }
 
+uint32_t Lockstep::open_lanes() const {
+  return lanes_where([](const Lane& lane) { return lane.is_open(); });
+}
+
 size_t Lockstep::list_visits() {
-  const uint32_t descending = lanes_in(State::descending) | lanes_in(State::balancing),
-                 proving = lanes_in(State::proving);
+  const uint32_t open = open_lanes();
+  const uint32_t proving = lanes_where([](const Lane& lane) { return lane.state == State::proving; });
   size_t count = 0;
   for (const int32_t run : runs_) {
     const int32_t first = run * run_length_, last = first + std::min(run_length_, problem_.rows() - first);
     for (int32_t row = first; row < last; row++) {
-      visits_[count] = {row, (active_[row] & descending) | (included_[row] & proving)};
+      visits_[count] = {row, (active_[row] & open) | (included_[row] & proving)};
       count += visits_[count].lanes != 0;
     }
   }
@@ -114,7 +119,7 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
                   static_cast<float>(std::min<double>(lane.terms.negative_cap, kUnbounded)),
                   std::max(kOutlying * lane.typical, goal / 2),
                   0};
-  if (lane.state == State::proving && pass != Pass::revisit) {  // The plain gradients, and no steps.
+  if (lane.only_measures(pass)) {  // The plain gradients, and no steps.
     sweep.offset += centring_.rho * lane.sum;
     sweep.sum = 0;
     sweep.negligible = kUnbounded;
@@ -129,7 +134,7 @@ size_t Lockstep::sweep(size_t visits, Pass pass) {
   const size_t outliers = (width_ == 4 ? kernels.sweep_four_lanes : kernels.sweep_all_lanes)(
       problem_.packed(), tables, visits_.data(), visits, sweeps_.data());
   for (size_t lane = 0; lane < lanes_.size(); lane++) {
-    if (sweeps_[lane].negligible == kUnbounded) continue;
+    if (lanes_[lane].only_measures(pass)) continue;
     lanes_[lane].offset = sweeps_[lane].offset;
     lanes_[lane].sum = sweeps_[lane].sum;
   }
@@ -137,14 +142,14 @@ size_t Lockstep::sweep(size_t visits, Pass pass) {
 }
 
 void Lockstep::review(Lane& lane, const LaneSweep& sweep, int pass) {
-  if (lane.state >= State::proven) return;
+  if (!lane.is_open()) return;
   const float goal = lane.terms.goal();
   const bool even = lane.terms.is_balanced(lane.sum, kImbalance * goal, sweep.staying);
   lane.pace = pass < 2 ? std::max(lane.pace, sweep.squares) : lane.pace * kPace;
-  lane.typical = std::sqrt(sweep.squares /
-                           std::max<size_t>(lane.state == State::proving ? sweep.staying : lane.active, 1));
+  const size_t among = lane.state == State::proving ? sweep.staying : lane.active;
+  lane.typical = std::sqrt(sweep.squares / std::max<size_t>(among, 1));
   lane.active = sweep.staying;
-  if (!(sweep.squares <= lane.pace)) {
+  if (!(sweep.squares <= lane.pace)) {  // Or is not a number.
     lane.state = State::given_up;
   } else if (lane.state == State::proving && sweep.worst <= goal && even) {
     lane.state = State::proven;
@@ -157,7 +162,7 @@ void Lockstep::review(Lane& lane, const LaneSweep& sweep, int pass) {
 
 // For near-duplicates, as in Descent::revisit_worst.
 void Lockstep::revisit(size_t outliers) {
-  const uint32_t open = ~(lanes_in(State::proven) | lanes_in(State::given_up));
+  const uint32_t open = open_lanes();
   for (Visit& visit : std::span(visits_).first(outliers)) visit.lanes &= open;
   for (int pass = 0; pass < kRevisits && outliers; pass++) outliers = sweep(outliers, Pass::revisit);
 }
@@ -166,6 +171,8 @@ std::optional<Solution> Lockstep::solution(int number, Writer& writer) {
   const Lane& lane = lanes_[number];
   if (lane.state != State::proven) return std::nullopt;
   Optimum optimum;
+  optimum.support.reserve(lane.active);
+  optimum.alphas.reserve(lane.active);
   double sum = 0, free = 0;  // The sum afresh, without the rounding errors of all the updates.
   for (int32_t row = 0; row < problem_.rows(); row++) {
     const float alpha = alphas_[row * width_ + number];

@@ -3,7 +3,7 @@
 // Where a good share of the rows will be support vectors, a working set saves little: so it is with a common
 // code, and with any code of a small matrix. Such tasks mostly visit the same rows, so they share the visits.
 // Each has a lane of a features-by-lanes block of weights, and a visit for all the lanes costs little more
-// than for one. The steps are those of descent.hpp. The order of the rows depends only on the number of the
+// than for one. The steps are those of steps.hpp. The order of the rows depends only on the number of the
 // pass, and a lane shrinks and revisits rows by its own bits, so its path is the same whatever the other
 // lanes hold.
 //
@@ -33,8 +33,13 @@ class Lockstep {
   std::optional<Solution> solution(int lane, Writer& writer);
 
  private:
+  enum class Pass { first, later, revisit };
+  // A lane whose violations are small enough is balancing until its sum is too, and then proving.
   enum class State { descending, balancing, proving, proven, given_up };
   struct Lane {
+    bool is_open() const { return state != State::proven && state != State::given_up; }
+    bool only_measures(Pass pass) const { return state == State::proving && pass != Pass::revisit; }
+
     Terms terms;
     size_t positives = 0;
     State state = State::descending;
@@ -43,10 +48,10 @@ class Lockstep {
     float typical = kUnbounded;  // The last pass's root mean square violation.
     float pace = 0;              // The next pass must leave the sum of squared violations under this.
   };
-  enum class Pass { first, later, revisit };
 
   void seat(const Task& task, int lane);
-  uint32_t lanes_in(State state) const;
+  uint32_t lanes_where(bool (*holds)(const Lane&)) const;
+  uint32_t open_lanes() const;
   size_t list_visits();
   LaneSweep plan(const Lane& lane, Pass pass) const;
   size_t sweep(size_t visits, Pass pass);

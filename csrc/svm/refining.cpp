@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "svm/active_set.hpp"
-#include "svm/descent.hpp"
+#include "svm/steps.hpp"
 
 namespace gofast::svm {
 namespace {
@@ -22,7 +22,7 @@ double survey(const PreciseTask& task, std::vector<int32_t>& near) {
   return worst;
 }
 
-// One pass, with the steps and symbols of descent.hpp. Returns the worst violation met.
+// One pass, with the steps and symbols of steps.hpp. Returns the worst violation met.
 double sweep(PreciseTask& task, std::span<const int32_t> order, double& sum) {
   const Centring centring = centring_of(task.problem, task.terms.bias);
   double offset = task.b - centring.rho * sum, worst = 0;

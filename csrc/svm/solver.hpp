@@ -14,7 +14,9 @@
 //
 // Few rows end with alpha_i > 0, so a task alternates between two steps (fit.hpp): coordinate descent on a
 // small working set (descent.hpp), and a scan of all other rows for violators, which up to 32 tasks share
-// (scanner.hpp). The rare task on which descent crawls is finished by an active-set method (active_set.hpp).
+// (scanner.hpp). Where many rows will, up to 16 tasks descend on all of them together (lockstep.hpp). Both
+// work in single precision. A finer tolerance is reached in double precision (refining.hpp), and the rare
+// task on which descent crawls is finished by an active-set method (active_set.hpp).
 //
 // A solution depends only on the matrix, the task, the settings and the instruction set: never on threads or
 // on the other tasks.
@@ -33,10 +35,10 @@ struct Settings {
   double C = 0;  // 0 means 1 / (mean |x_i|)^2 over the task's rows.
   double cost_factor = 1;
   double tolerance = 1e-3;
-  bool bias = true;             // Without it b = 0, and the sum is unconstrained.
-  int max_iterations = 10'000;  // Passes over a task's rows.
-  float prune = 0;              // Weights of this size or less are left out of the solution.
-  bool estimate_held_out = false;
+  bool bias = true;                // Without it b = 0, and the sum is unconstrained.
+  int max_iterations = 10'000;     // Passes over a task's rows.
+  float prune = 0;                 // Weights of this size or less are left out of the solution.
+  bool estimate_held_out = false;  // See Solution.
 };
 
 // Rows of the caller's matrix, none twice in a list. Every row that is not listed is a negative.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "svm/solver.hpp"
 
@@ -29,11 +30,11 @@ struct Terms {
   // If none is free at the optimum, those that look free only carry the imbalance and rounding errors.
   bool pins_bias(double freedom, double sum) const { return !bias || freedom > 2 * std::abs(sum); }
 
-  size_t rows = 0;  // That are not omitted.
+  size_t rows = 0;  // Those that are not omitted.
   double positive_cap = 0, negative_cap = 0;
   double tolerance = 0;
   bool bias = false;
-  double usual_alpha = 0;
+  double usual_alpha = 0;  // The lower cap, or about what a free alpha comes to if that is less.
 };
 
 // How far a row is from its optimality condition.

@@ -1,4 +1,4 @@
-// A pass of coordinate descent, for one task or for several in lockstep. descent.hpp has the symbols.
+// A pass of coordinate descent, for one task or for several in lockstep. steps.hpp has the symbols.
 #pragma once
 
 #include "svm/kernels/rows.hpp"
