@@ -1,6 +1,7 @@
 """The exact solvers, which train every code on every row, and the table that compares them on one workload."""
 
 import importlib.util
+import os
 import re
 import tempfile
 from collections.abc import Callable
@@ -52,6 +53,11 @@ def gofast(clock: Clock, name: str, n_codes: int, threads: int = 1) -> dict[str,
     for _ in clock:
         models = train_svms(X, Y, threads=threads)
     return _objective(workload, _checked(name, n_codes), lambda code: (models.weights[[code]], models.intercepts[code]))
+
+
+def gofast_with_avx2(clock: Clock, name: str, n_codes: int) -> dict[str, float]:
+    os.environ["GOFAST_ISA"] = "avx2"
+    return gofast(clock, name, n_codes)
 
 
 def liblinear(clock: Clock, name: str, n_codes: int, squared: bool) -> dict[str, float]:
@@ -152,6 +158,22 @@ class SolverTable:
                 taken, codes = self._measure(solver, n_codes, squared, environment=PEERS)
                 name = f"{label}, squared hinge" if squared else label
                 self.table.add_peer(name, taken, target=None if squared else target, **self._columns(taken, codes))
+        self._time_ours_again()
+
+    def _time_ours_again(self) -> None:
+        """With runs on both sides of the peers', a drift in the machine's speed matters less."""
+        ours = self.table.rows[0]
+        again, _ = self._measure(gofast, ours.items)
+        ours.measurement.wall += again.wall
+        ours.measurement.cpu += again.cpu
+
+    def add_avx2(self) -> None:
+        """What a processor without AVX-512 would get."""
+        from gofast._core import supported_isas
+
+        if "avx512" in supported_isas():
+            taken, codes = self._measure(gofast_with_avx2, self.table.rows[0].items)
+            self.table.add("gofast, AVX2 only", taken, **self._columns(taken, codes))
 
     def add_svm_light(self, n_codes: int, target: float) -> None:
         taken, codes = self._measure(svm_learn, n_codes)
