@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ def download(plan: Download, folder: str | os.PathLike[str] = ".", progress: Pro
     with Client() as client:
         for url, name in plan.places:
             try:
-                description = _save(client, url, Path(folder, name), plan.describe, progress)
+                description = client.download(url, Path(folder, name), partial(_checked, plan, url), progress)
             except NetworkError as error:
                 if error.status not in (403, 404):  # A file store may say 403 for a file that it lacks.
                     raise
@@ -87,16 +88,9 @@ def download(plan: Download, folder: str | os.PathLike[str] = ".", progress: Pro
     raise failures[0]
 
 
-def _save(client: Client, url: str, path: Path, describe: Callable[[Path], str], progress: Progress) -> str:
-    description = ""
-
-    def check(temporary: Path) -> None:
-        nonlocal description
-        try:
-            description = describe(temporary)
-        except InputError as error:
-            problem = str(error).removeprefix(str(temporary)).lstrip(":, ")
-            raise NetworkError(f"the server's {url.rpartition('/')[2]} was not saved: {problem}") from None
-
-    client.download(url, path, progress, check)
-    return description
+def _checked(plan: Download, url: str, temporary: Path) -> str:
+    try:
+        return plan.describe(temporary)
+    except InputError as error:
+        problem = str(error).removeprefix(str(temporary)).lstrip(":, ")
+        raise NetworkError(f"the server's {url.rpartition('/')[2]} was not saved: {problem}") from None

@@ -19,6 +19,11 @@ def unpack(pairs: Pairs) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
+def pairs_of(matrix: Rows) -> Pairs:
+    """Its entries' rows and columns, sorted."""
+    return np.sort(pack(matrix.entry_rows, matrix.columns))
+
+
 def distinct(pairs: Pairs) -> Pairs:
     """Sorted, with none twice."""
     pairs = np.sort(pairs)

@@ -69,27 +69,20 @@ class Client:
 
         return self._request(url, form, receive)
 
-    def download(
-        self,
-        url: str,
-        path: str | os.PathLike[str],
-        progress: Progress = SILENT,
-        check: Callable[[Path], object] | None = None,
-    ) -> None:
+    def download(self, url: str, path: Path, check: Callable[[Path], T], progress: Progress = SILENT) -> T:
         """Save a file whole or not at all. `check` sees it under a temporary name, and raises to refuse it."""
 
-        def receive(response: httpx.Response) -> None:
+        def receive(response: httpx.Response) -> T:
             length = response.headers.get("Content-Length", "")
             total = int(length) // 1000 if length.isdecimal() else None
-            with replacing(path) as file, progress.step(f"{Path(path).name} (kB)", total) as advance:
+            with replacing(path) as file, progress.step(f"{path.name} (kB)", total) as advance:
                 for block in response.iter_bytes():
                     file.write(block)
                     advance(response.num_bytes_downloaded // 1000)
                 file.flush()
-                if check:
-                    check(Path(file.name))  # type: ignore[attr-defined]
+                return check(Path(file.name))  # type: ignore[attr-defined]
 
-        self._request(url, None, receive)
+        return self._request(url, None, receive)
 
     def _request(self, url: str, form: Mapping[str, str] | None, receive: Callable[[httpx.Response], T]) -> T:
         place = url.partition("?")[0].rpartition("@")[2]  # Without a query or a password.

@@ -193,7 +193,7 @@ def test_a_download_is_whole_or_absent(server, tmp_path):
 
     server.faults = {1: "cut", 2: "moved"}
     with web.Client() as client:
-        client.download(server.url, tmp_path / "whole")
+        assert client.download(server.url, tmp_path / "whole", check=lambda path: path.stat().st_size) == 800
         with pytest.raises(InputError, match="800 wrong"):
             client.download(server.url, tmp_path / "refused", check=refuse)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"whole": "content " * 100}

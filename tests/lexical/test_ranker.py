@@ -196,6 +196,8 @@ def test_tuning_learns_what_the_labels_favour(go, papers, tmp_path):
 
     assert right(Ranker(go, str(tmp_path / "tuned.json"))) >= right(Ranker(go)) + 8
     assert tune(go, papers, "paper-fusion").weighting.count(".") == 1
+    by_name = [replace(paper, codes=(go.name(paper.codes[0]),)) for paper in papers]
+    assert tune(go, by_name) == tune(go, papers)
     with pytest.raises(InputError, match="no document has a code"):
         tune(go, [Document("1", "nucleus")])
 

@@ -95,11 +95,11 @@ def _slices(texts: Sequence[str], rows: Numbers, starts: Numbers, ends: Numbers)
 
 
 def _shared_words(space: VectorSpace, vectors: Numbers, passages: NDArray[Any]) -> list[str]:
-    stem_of = cache(stem)
+    stem_of, feature_stem = cache(stem), cache(space.vectorizer.word)
     shared = []
     for vector, passage in zip(vectors.tolist(), passages, strict=True):
-        features = space.vectors.columns[space.vectors.starts[vector] : space.vectors.starts[vector + 1]]
-        wanted, words = set(map(space.vectorizer.word, features.tolist())), []
+        features, _ = space.vectors.row(vector)
+        wanted, words = set(map(feature_stem, features.tolist())), []
         for word, start, end in tokenize(passage):
             if stem_of(word) in wanted:
                 wanted.remove(stem_of(word))

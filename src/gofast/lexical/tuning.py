@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gofast.corpus.document import Document, as_documents
+from gofast.corpus.document import Document
 from gofast.errors import InputError
 from gofast.lexical.entries import Entries, as_names
 from gofast.lexical.fitting import Examples, calibrate, fit_factors
@@ -41,23 +41,25 @@ def tune(
 
     The default ranker gets new weights and a new threshold. The paper's gets the weighting and k with the best MAP@15.
     """
+    from gofast.corpus.labelled import labelled
     from gofast.evaluation.metrics import Judged
 
     chosen, names = ranker_settings(settings), as_names(within)
-    labelled = with_codes_among(as_documents(documents), vocabulary.select(names) if names else set(vocabulary))
-    if not labelled:
+    resolved = labelled(documents, vocabulary=vocabulary, keep_unlabelled=True)
+    usable = with_codes_among(resolved, vocabulary, names)
+    if not usable:
         raise InputError("no document has a code of the vocabulary to tune on")
     if isinstance(chosen, RankerSettings):
-        examples = Examples.of(vocabulary, labelled, chosen, names, threads)
+        examples = Examples.of(vocabulary, usable, chosen, names, threads)
         known = (chosen.weights or shipped_weights(vocabulary)).factors
         factors = fit_factors([examples], {name: known.get(name, 0.0) for name in examples.values})
         return replace(chosen, weights=calibrate([examples], factors))
 
     def quality(scores: Scores) -> float:
-        return float(Judged.of(scores, [document.codes for document in labelled]).ranking([TOP])[f"MAP@{TOP}"].mean())
+        return float(Judged.of(scores, [document.codes for document in usable]).ranking([TOP])[f"MAP@{TOP}"].mean())
 
     entries = Entries.of(vocabulary, chosen.matching, names)
-    trials = search(entries, Matcher.of_entries(entries, chosen.matching), chosen, labelled, quality, TOP, threads)
+    trials = search(entries, Matcher.of_entries(entries, chosen.matching), chosen, usable, quality, TOP, threads)
     return max(trials, key=lambda trial: trial.quality).settings
 
 
@@ -79,7 +81,8 @@ def search(
             yield Trial(replace(fusion.settings, k=k), quality(scores))
 
 
-def with_codes_among(documents: Iterable[Document], codes: set[str]) -> list[Document]:
-    """The documents that have any of these codes, each with no others."""
+def with_codes_among(documents: Iterable[Document], vocabulary: Vocabulary, within: Sequence[str]) -> list[Document]:
+    """The documents that have a code in these parts of the vocabulary, or in all of it, each with no others."""
+    codes = vocabulary.select(within) if within else vocabulary
     narrowed = (replace(each, codes=tuple(code for code in each.codes if code in codes)) for each in documents)
     return [document for document in narrowed if document.codes]

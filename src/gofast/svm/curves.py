@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.evaluation import Counts
-from gofast.pairs import pack, places
+from gofast.pairs import pack, pairs_of, places
 from gofast.sparse import Rows
 
 _STEPS, _LOWEST = 100, -200  # The paper's thresholds are hundredths.
@@ -26,7 +26,7 @@ def curves_of(scores: NDArray[np.float32], positives: Rows) -> Counts:
 def curves_of_entries(scores: Rows, positives: Rows, absent: float) -> Counts:
     """The same from some of the scores, codes by documents. A positive with none scores `absent`."""
     codes, labelled = scores.entry_rows, positives.entry_rows
-    labels = np.sort(pack(labelled, positives.columns))  # Which keeps them in the order of their codes.
+    labels = pairs_of(positives)  # Which keeps them in the order of their codes.
     right, found = places(pack(codes, scores.columns), labels)
     cells = _cells(scores.values, codes)
     missing = np.delete(labelled, found)

@@ -119,8 +119,7 @@ def split(
     """Tuning and test documents, with a code in the chosen hierarchies. They share no text, and do not depend on the
     order in which the documents came.
     """
-    chosen = _chosen_hierarchies(vocabulary, settings)
-    documents = with_codes_among(documents, vocabulary.select(chosen) if chosen else set(vocabulary))
+    documents = with_codes_among(documents, vocabulary, _chosen_hierarchies(vocabulary, settings))
     if len({document.text for document in documents}) < 2 * FEWEST:
         raise InputError(f"the study needs {2 * FEWEST} labelled documents or more; got {len(documents)}")
     tuning, test = next(k_folds(sorted(documents, key=lambda each: (each.id, each.text)), 2, settings.seed))
@@ -143,8 +142,8 @@ def _parts(
 ) -> Iterator[Part]:
     chosen, halves = _chosen_hierarchies(vocabulary, settings), split(documents, vocabulary, settings)
     for within in [[name] for name in chosen or vocabulary.hierarchies] if is_go else [chosen]:
-        name, codes = " + ".join(within) or "all", vocabulary.select(within) if within else set(vocabulary)
-        tuning, test = (with_codes_among(half, codes) for half in halves)
+        name = " + ".join(within) or "all"
+        tuning, test = (with_codes_among(half, vocabulary, within) for half in halves)
         if min(len(tuning), len(test)) < FEWEST:
             report.skip(name, f"it has {len(tuning)} tuning and {len(test)} test documents, and needs {FEWEST} of each")
         else:

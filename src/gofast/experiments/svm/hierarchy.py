@@ -15,7 +15,7 @@ from gofast.experiments.svm.settings import Settings
 from gofast.experiments.svm.splits import Numbers, Outcome, Split, Trainer, cuts, run_split
 from gofast.experiments.svm.temporal import Result, Stream, run_temporal
 from gofast.features import weight
-from gofast.pairs import distinct, pack
+from gofast.pairs import pairs_of
 from gofast.product import take
 from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
@@ -87,7 +87,7 @@ class HierarchyStudy:
             known, (rows, columns) = take(self.data.labels, split.test.held), outcome.assigned
             everything = np.ones(len(rows), bool)
             scores = Scores.from_entries(self.data.codes, known.height, rows, columns, np.ones(len(rows)), everything)
-            judged.append(Judged(scores, distinct(pack(known.entry_rows, known.columns))))
+            judged.append(Judged(scores, pairs_of(known)))
         return judged
 
     def gene_counts(self, genes: Mapping[str, Gene]) -> Counts:

@@ -5,7 +5,6 @@ the folds choose among SIZES: once for F with no threshold, and once for F with 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from gofast.experiments.svm.splits import Cut, Fold, Split, Trainer, counts_at, tune
@@ -65,8 +64,10 @@ def _models(
     X, counts, positives = take(X, cut.train), take(counts, cut.train), transpose(take(labels, cut.train))
     yield ("none", 0), trainer.solve(Solver(X), positives)
     yield ("df", 0), trainer.solve(Solver(X.keep(frequent_words(counts)[X.columns])), positives)
-    ranking, own = WordRanking(counts), [positives.columns[start:end] for start, end in pairwise(positives.starts)]
+    ranking = WordRanking(counts)
     for statistic in STATISTICS:
-        ranked = [ranking.best(statistic, rows, max(sizes[statistic])) for rows in own]
+        ranked = [
+            ranking.best(statistic, positives.row(code)[0], max(sizes[statistic])) for code in range(positives.height)
+        ]
         for size in sizes[statistic]:
             yield (statistic, size), trainer.solve_selected(X, positives, [words[:size] for words in ranked])

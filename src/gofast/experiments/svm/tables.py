@@ -1,4 +1,4 @@
-"""The paper's tables, with plots, from the hierarchies' results. Each function adds one to the report."""
+"""The paper's tables, with plots, from the hierarchies' results. Each method adds one to the report."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -120,9 +120,8 @@ class Tables:
     def selection(self) -> None:
         def rows(study: HierarchyStudy) -> Iterator[Row]:
             for method in METHODS:
-                plain_sizes, plain_f, sizes, thresholds, f = zip(
-                    *(split[method] for split in study.trials), strict=True
-                )
+                trials = [split[method] for split in study.trials]
+                plain_sizes, plain_f, sizes, thresholds, f = zip(*trials, strict=True)
                 yield [
                     *(method, len(study.sample), _commonest(plain_sizes), np.mean(plain_f)),
                     *(_commonest(sizes), np.mean(thresholds), np.mean(f)),
@@ -170,13 +169,7 @@ class Tables:
         self._plot(table, "F by level", "level", "F")
 
     def positives(self) -> None:
-        ranges = {
-            f"{low}+" if high == sys.maxsize else f"up to {low}" if high == low + 1 else f"{low}–{high - 1}": (
-                low,
-                high,
-            )
-            for low, high in pairwise([*published.POSITIVES, sys.maxsize])
-        }
+        ranges = {_range_name(low, high): (low, high) for low, high in pairwise([*published.POSITIVES, sys.maxsize])}
 
         def rows(study: HierarchyStudy) -> Iterator[Row]:
             f, sizes = study.by_code("f1"), np.maximum(study.data.sizes, min(published.POSITIVES))
@@ -343,6 +336,10 @@ def _levels(study: HierarchyStudy) -> list[tuple[int, NDArray[np.bool_]]]:
     if not levels:
         raise Unsupported("the vocabulary gives its codes no parents")
     return levels
+
+
+def _range_name(low: int, high: int) -> str:
+    return f"{low}+" if high == sys.maxsize else f"up to {low}" if high == low + 1 else f"{low}–{high - 1}"
 
 
 def _commonest(sizes: Sequence[int]) -> int | None:

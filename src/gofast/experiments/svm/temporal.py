@@ -72,11 +72,9 @@ def run_temporal(X: Rows, stream: Stream, trainer: Trainer) -> dict[tuple[int, s
 def tasks(stream: Stream, codes: Numbers, kept: int, way: int, height: int) -> tuple[Rows, Rows]:
     """Each code's positives, and the rows that it must not see, among the first `height` of the stream."""
     early = np.stack([stream.places(codes, (way + rank) % EARLY) for rank in range(EARLY)], axis=1)
-    positives = np.zeros((len(codes), height), bool)
-    np.put_along_axis(positives, early[:, :kept], True, axis=1)
-    omitted = np.arange(height) > stream.places(codes, EARLY - 1)[:, None]
-    np.put_along_axis(omitted, early[:, kept:], True, axis=1)
-    return _marked(positives), _marked(omitted)
+    later = [range(last + 1, height) for last in stream.places(codes, EARLY - 1).tolist()]
+    omitted = [[*sorted(unused), *rest] for unused, rest in zip(early[:, kept:].tolist(), later, strict=True)]
+    return Rows.of_lists(np.sort(early[:, :kept]).tolist(), height), Rows.of_lists(omitted, height)
 
 
 def _scores(
@@ -98,9 +96,3 @@ def _scores(
             scores = models.decision_function(X, trainer.threads)
             for test in TESTS:
                 yield (kept, test, way), np.where(masks[test], scores, np.float32(-np.inf)), truths[test]
-
-
-def _marked(mask: NDArray[np.bool_]) -> Rows:
-    rows, columns = np.nonzero(mask)
-    starts = np.searchsorted(rows, np.arange(len(mask) + 1))
-    return Rows(starts, columns.astype(np.int32), np.ones(len(rows), np.float32), mask.shape[1])

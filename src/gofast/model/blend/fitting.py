@@ -25,7 +25,7 @@ from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sou
 from gofast.model.prepared import Prepared
 from gofast.model.solving import Resources, solve
 from gofast.neighbours import Neighbours
-from gofast.pairs import among, pack, unpack
+from gofast.pairs import among, pack, pairs_of, unpack
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels
@@ -70,7 +70,7 @@ def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> F
     known = take(sample.labels, held)
     pairs, signals = _joined(parts, folds)
     with progress.step("Fitting the blend"):
-        network = learn(signals, among(pairs, np.sort(pack(known.entry_rows, known.columns))), len(held))
+        network = learn(signals, among(pairs, pairs_of(known)), len(held))
     rows, columns = unpack(pairs)
     starts = np.searchsorted(rows, np.arange(len(held) + 1))
     held_out = Rows(starts, columns.astype(np.int32), network.probabilities(signals), len(codes))

@@ -14,7 +14,7 @@ from gofast.corpus.document import Document, batches
 from gofast.lexical import Ranker, Signals
 from gofast.model.blend.journals import Journals
 from gofast.neighbours import Neighbours
-from gofast.pairs import Pairs, among, distinct, pack, places, unpack
+from gofast.pairs import Pairs, among, distinct, pack, pairs_of, places, unpack
 from gofast.product import Index
 from gofast.sparse import Rows
 
@@ -86,7 +86,7 @@ class Records(NamedTuple):
     def of(cls, mentioned: Pairs, labels: Rows, hierarchies: NDArray[np.intp]) -> Records:
         """`hierarchies` numbers each code's. A code with few mentions leans on the others in its hierarchy."""
         columns = unpack(mentioned)[1]
-        right = among(mentioned, np.sort(pack(labels.entry_rows, labels.columns)))
+        right = among(mentioned, pairs_of(labels))
         mentions, confirmed, known = (
             np.bincount(counted, minlength=labels.width) for counted in (columns, columns[right], labels.columns)
         )
@@ -134,7 +134,7 @@ class Sources:
         best_rows, votes = best.entry_rows, self.neighbours.votes(X, threads)
         best_pairs, ranks = pack(best_rows, best.columns), np.arange(1, len(best_rows) + 1) - best.starts[best_rows]
         proposed = [best_pairs, votes.pairs[votes.shares >= _LEAST_VOTE], ranked.pairs]
-        pairs = distinct(np.concatenate(proposed + ([] if also is None else [pack(also.entry_rows, also.columns)])))
+        pairs = distinct(np.concatenate(proposed + ([] if also is None else [pairs_of(also)])))
         rows, columns = unpack(pairs)
 
         def placed(where: NDArray[np.intp], values: NDArray[np.number], absent: float) -> NDArray[np.float32]:

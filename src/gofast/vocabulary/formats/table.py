@@ -11,20 +11,8 @@ from gofast.vocabulary.term import Synonym, Term
 
 _COLUMNS = {
     "code": (
-        *(
-            "code",
-            "ui",
-            "descriptor ui",
-            "desc ui",
-            "unique id",
-            "go id",
-            "mesh id",
-            "mesh ui",
-            "term id",
-            "class id",
-            "id",
-        ),
-        *("identifier", "accession", "uri", "iri"),
+        *("code", "ui", "descriptor ui", "desc ui", "unique id", "go id", "mesh id", "mesh ui", "term id", "class id"),
+        *("id", "identifier", "accession", "uri", "iri"),
     ),
     "name": (
         *("name", "label", "label en", "preferred label", "pref label", "preferred term", "descriptor name"),
