@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from documents.layouts import workbook
@@ -17,6 +18,7 @@ from gofast.reading import (
     open_source,
     table_rows,
     text_of,
+    tidy,
     xml_records,
 )
 from gofast.reading import source as source_module
@@ -165,3 +167,8 @@ def test_an_external_entity_is_never_loaded(tmp_path):
 def test_bad_xml_is_refused(xml, message):
     with pytest.raises(InputError, match=message):
         list(xml_records(source(xml), "b"))
+
+
+@given(st.text(" \t\r\naβ\u00a0\x0c"))
+def test_tidying_makes_one_space_of_each_run(text):
+    assert tidy(text) == re.sub(r"[ \t\r\n]+", " ", text).strip(" ")

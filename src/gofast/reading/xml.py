@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from gofast.reading._spaces import tidy
 from gofast.reading.source import RECORD_LIMIT, TOO_LONG, Source
-from gofast.reading.spaces import tidy
 
 Element = Any  # lxml has no type stubs of its own.
 

@@ -18,9 +18,7 @@ cdef Py_ssize_t longest_missing = max(map(len, MISSING))
 cdef Py_ssize_t MOST_SHARED = 100_000
 cdef tuple CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 
-_ID = r"(?:<[^\s,;|]+>|\w+://[^\s,;|]+|[A-Za-z]++[:_]?\d[\w.]*+|\d++)"
-_ONLY_IDS = re.compile(rf"[\s,;|]*+(?:{_ID}(?:[\s,;|]++|\Z))*+")
-_TOKEN = re.compile(r"[^\s,;|]+")
+_ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
 
 
 def documents_from(records, source, context):
@@ -125,10 +123,16 @@ cdef list split_codes(str cell):
     if cell.startswith("[") and cell.endswith("]"):
         quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", cell)
         return [first or second for first, second in quoted] if quoted else split_codes(cell[1:-1].strip("[] "))
-    if _ONLY_IDS.fullmatch(cell):
-        return [token.strip("<>") for token in _TOKEN.findall(cell)] if ">" in cell else _TOKEN.findall(cell)
+    codes = list(map(_as_id, cell.replace(",", " ").replace(";", " ").replace("|", " ").split()))
+    if not any([code is None for code in codes]):
+        return codes
     separators = r"[;|\n]" if re.search(r"[;|\n]", cell) else r"(?<!\d),(?! [A-Z0-9])"
     return [code for code in map(str.strip, re.split(separators, cell)) if code]
+
+
+@lru_cache(maxsize=1 << 16)
+def _as_id(token):
+    return token.strip("<>") if _ID.fullmatch(token) else None
 
 
 cdef tuple as_chemicals(value):

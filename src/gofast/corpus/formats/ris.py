@@ -1,19 +1,15 @@
 """RIS, from reference managers and literature databases. Its keywords are not read as codes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
+from gofast.corpus.formats._ris import Record, records
 from gofast.corpus.formats.context import Context
-from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, as_pmid, tidy
+from gofast.reading import Source, as_pmid
 
-Record = dict[str, list[str]]
-
-_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s[-–](?:\s|$)")
-# Copying through a web page leaves one space. In other files "T2 - weighted" is the rest of a sentence.
-_LOOSELY_TAGGED = re.compile(r"\ufeff?([A-Z][A-Z0-9])\s\s?[-–](?:\s|$)")
 _FROM_PUBMED = re.compile(r"pubmed(?! central)|medline|nlm")
 _MAY_NAME_PMID = ("AN", "UR", "L2", "U2", "C2", "C3", "M1", "N1")
 # Only at a value's start: further in, notes and lists of references name other papers.
@@ -27,63 +23,38 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, context: Context) -> Iterator[Document]:
-    for number, record in enumerate(_records(source), 1):
-        dates = [parse_date(_first(record, tag)) for tag in ("PY", "Y1", "DA")]
-        year = next((year for year, _ in dates if year), None)
-        dates.append(parse_date(f"{year} {_first(record, 'DA')}"))  # EndNote's DA has only the month and day.
+    for number, record in enumerate(records(source), 1):
+        year, date = _published(record.first("PY"), record.first("Y1"), record.first("DA"))
         yield Document(
             _identify(record) or f"{context.id_prefix}record{number}",
-            _first(record, "TI", "T1", "CT", "BT"),
-            tidy(" ".join(record.get("AB", []))) or tidy(" ".join(record.get("N2", []))),
+            record.first("TI", "T1", "CT", "BT"),
+            " ".join(record.all("AB") or record.all("N2")),
             year,
-            date=next((date for dated_year, date in dates if date and dated_year == year), None),
-            journal=_first(record, "J2", "JA", "JO", "JF", "T2") or None,
+            date=date,
+            journal=record.first("J2", "JA", "JO", "JF", "T2") or None,
         )
 
 
-def _records(source: Source) -> Iterator[Record]:
-    record: Record = defaultdict(list)
-    parts: list[str] = []  # Of the value being read.
-    tag, start, length = "", 0, 0
-    pattern = _LOOSELY_TAGGED if re.search("(?m)^TY - ", source.head) else _TAGGED
-    for number, line in enumerate(source.lines(), 1):
-        tagged = pattern.match(line)
-        length += len(line)
-        if length > RECORD_LIMIT:
-            raise source.error(start, TOO_LONG)
-        if not tagged:
-            parts.append(line)
-            continue
-        if tag:
-            record[tag].append(" ".join(parts))
-        tag, parts = tagged[1], [line[tagged.end() :]]
-        if tag in ("TY", "ER") and record:
-            yield record
-            record = defaultdict(list)
-        if tag == "ER":
-            tag = ""
-        elif not record:
-            start, length = number, 0
-    if tag:
-        raise source.error(start, "the last record has no ER line: the file is cut off")
-
-
-def _first(record: Record, *tags: str) -> str:
-    return next(filter(None, (tidy(value) for tag in tags for value in record.get(tag, []))), "")
+@lru_cache(maxsize=16384)
+def _published(*texts: str) -> tuple[int | None, str | None]:
+    dates = list(map(parse_date, texts))
+    year = next((year for year, _ in dates if year), None)
+    dates.append(parse_date(f"{year} {texts[-1]}"))  # EndNote's DA has only the month and day.
+    return year, next((date for dated_year, date in dates if date and dated_year == year), None)
 
 
 def _identify(record: Record) -> str:
     """The PMID, or else the DOI or the database's id. No other number may pass for a PMID."""
-    if name := _pmid(record) or _first(record, "DO"):
+    if name := _pmid(record) or record.first("DO"):
         return name
-    name = _first(record, "AN", "ID")
-    return f"{_first(record, 'DB', 'DP') or 'ID'}:{name}" if as_pmid(name) else name
+    name = record.first("AN", "ID")
+    return f"{record.first('DB', 'DP') or 'ID'}:{name}" if as_pmid(name) else name
 
 
 def _pmid(record: Record) -> str | None:
     """RIS has no tag for it, so each exporter has chosen its own."""
-    database = _first(record, "DB", "DP").lower()
-    link = _first(record, "UR")
+    database = record.first("DB", "DP").lower()
+    link = record.first("UR")
     tags = ["PM"]
     if "embase.com" in link:
         tags += ["C5"]
@@ -93,7 +64,8 @@ def _pmid(record: Record) -> str | None:
         tags += ["AN", "ID"]
     elif not database or _FROM_PUBMED.search(database):
         tags += ["AN"]
-    if pmid := next(filter(None, (as_pmid(_first(record, tag)) for tag in tags)), None):
-        return pmid
-    values = (value.strip() for tag in _MAY_NAME_PMID for value in record.get(tag, []))
+    for tag in tags:
+        if (value := record.first(tag)) and (pmid := as_pmid(value)):
+            return pmid
+    values = (value.strip() for tag in _MAY_NAME_PMID for value in record.all(tag))
     return next((found[1] for value in values if (found := _NAMED_PMID.match(value))), None)
