@@ -10,7 +10,8 @@ import pytest
 from scipy import sparse
 
 from gofast.batch import clear_checkpoints, solve_codes
-from gofast.batch.blocks import Job, deal, plan
+from gofast.batch.blocks import Job
+from gofast.batch.planning import deal, plan
 from gofast.features.selection import WordRanking
 from gofast.product import take
 from gofast.progress import Progress
@@ -146,7 +147,7 @@ def test_clearing_spares_other_files(case, tmp_path):
 
 
 def test_an_interrupt_stops_the_blocks_under_way(monkeypatch):
-    monkeypatch.setattr("gofast.batch.blocks.BLOCK_CODES", 10_000)
+    monkeypatch.setattr("gofast.batch.planning.BLOCK_CODES", 10_000)
     random = np.random.default_rng(0)
     X = Rows.of(sparse.random_array((5000, 500), density=0.05, rng=random))
     positives = Rows.of(sparse.random_array((4000, 5000), density=0.1, rng=random))  # Minutes of work.

@@ -11,8 +11,8 @@ import pytest
 
 from gofast import GofastError
 from gofast.batch import solve_codes
-from gofast.batch.blocks import plan
 from gofast.batch.cluster import connect
+from gofast.batch.planning import plan
 from gofast.progress import Progress
 
 dask = pytest.importorskip("dask")

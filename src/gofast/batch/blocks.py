@@ -1,9 +1,5 @@
-"""The unit of work: some codes, solved over one read-only matrix.
+"""The unit of work: some codes, solved over one read-only matrix."""
 
-A code's model does not depend on the codes beside it, so every way of cutting blocks gives the same arrays.
-"""
-
-import math
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
@@ -17,11 +13,6 @@ from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solved, Solver, SolverSettings
 from gofast.svm.selected import SelectingSolver, Selection
-from gofast.svm.solver import TEAM
-
-# The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
-BLOCK_CODES = 1024
-_LAST_PARTS = 4
 
 Codes = NDArray[np.int64]
 
@@ -81,29 +72,6 @@ class Job:
             )
         held_out = solved.held_out if wanted is None else solved.held_out.keep(wanted[solved.held_out.columns])
         return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
-
-
-def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
-    """Deal the codes out like cards, the commonest first, so that every hand is about the same work.
-
-    They go a team at a time, unless that would leave a hand empty, since the solver takes common codes together.
-    """
-    order = codes[np.argsort(-np.diff(positives.starts)[codes], kind="stable")]
-    owners = np.arange(len(order)) // np.clip(len(order) // hands, 1, TEAM) % hands
-    return [order[owners == hand] for hand in range(hands)]
-
-
-def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:
-    """Blocks of equal work, the same number for every worker.
-
-    Workers differ in speed, so the last round is cut finer: those that are ahead then take more of it.
-    """
-    blocks = deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
-    if workers == 1:
-        return blocks
-    last = np.concatenate(blocks[-workers:])
-    parts = math.ceil(_LAST_PARTS * len(last) / (workers * BLOCK_CODES))
-    return blocks[:-workers] + deal(last, positives, min(len(last), workers * parts))
 
 
 def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: Progress) -> Solved:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 import gofast
-from gofast.batch.blocks import Block, Codes, Job, plan
+from gofast.batch.blocks import Block, Codes, Job
+from gofast.batch.planning import plan
 from gofast.errors import GofastError
 from gofast.product import take
 from gofast.sparse import Rows
@@ -58,11 +59,10 @@ def run_on_cluster(
     for _ in range(MAX_SENDINGS):
         client.wait_for_workers(1)
         blocks = plan(np.flatnonzero(waiting), positives, max(1, sum(client.nthreads().values())))
+        # These come first, since Dask soon drops the copies of a matrix that no task waits for.
+        tasks = [(block, take(positives, block)) for block in blocks]
         [sent] = client.scatter([job], broadcast=True, hash=False)
-        futures = [
-            client.submit(Job.solve, sent, block, take(positives, block), pure=False, priority=-number)
-            for number, block in enumerate(blocks)
-        ]
+        futures = [client.submit(Job.solve, sent, *task, pure=False, priority=-n) for n, task in enumerate(tasks)]
         try:
             for future in as_completed(futures, loop=client.loop):
                 solved: Block = future.result()

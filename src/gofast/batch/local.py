@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
 
-from gofast.batch.blocks import Block, Codes, Job, plan
+from gofast.batch.blocks import Block, Codes, Job
+from gofast.batch.planning import plan
 from gofast.product import take
 from gofast.sparse import Rows
 from gofast.threads import thread_count

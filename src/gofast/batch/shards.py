@@ -13,8 +13,9 @@ import msgspec
 import numpy as np
 
 from gofast.archive import Archive, write_archive
-from gofast.batch.blocks import Block, Codes, deal
+from gofast.batch.blocks import Block, Codes
 from gofast.batch.checkpoints import FOLDER_SUFFIX
+from gofast.batch.planning import deal
 from gofast.errors import InputError
 from gofast.sparse import Rows
 
