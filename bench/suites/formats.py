@@ -86,9 +86,7 @@ def run():
         table.add("gofast", measure(ours, [path], seconds=0.5))
         table.add_peer(peer, measure(parsing, path, name, environment=PARSERS, seconds=0.5), target=2)
         yield table
-    table = Table(
-        "Evaluating a saved run", f"From a TREC run, {RANKS} codes deep, to the measures.", chart=False
-    )
+    table = Table("Evaluating a saved run", f"From a TREC run, {RANKS} codes deep, to the measures.", chart=False)
     table.add("gofast", measure(evaluating, saved_run(), seconds=0.5))
     table.add_peer("pytrec_eval", measure(with_trec_eval, saved_run(), environment=PARSERS, seconds=0.5), target=2)
     yield table

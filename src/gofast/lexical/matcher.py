@@ -139,7 +139,7 @@ class Matcher:
     def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
         """The same matches, as arrays."""
         starts, table = self._scan(documents, threads)
-        return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T)
+        return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T.copy())
 
     def contradicted(
         self, documents: Sequence[Document], rows: NDArray[np.integer], entries: NDArray[np.int32]

@@ -69,9 +69,8 @@ class Proposer:
         queries = space.vectorizer.rows([f"{each.title}\n{each.text}" for each in documents], threads=threads)
         best = self.index.top_k(queries, depth, threads=threads)
         # Stems have no signs, so to the vector space CD4- is as good as CD4+.
-        best = best.keep(
-            ~self.matcher.contradicted(documents, best.entry_rows, space.entries[self.indexed[best.columns]])
-        )
+        contradicted = self.matcher.contradicted(documents, best.entry_rows, self._indexed_entries[best.columns])
+        best = best.keep(~contradicted)
         best_rows, nearest = best.entry_rows, self.indexed[best.columns]
 
         proposed = np.concatenate([pack(mentions.rows, mentions.columns), pack(best_rows, space.columns[nearest])])
@@ -81,7 +80,7 @@ class Proposer:
         choices = np.full(len(keys), np.iinfo(np.int64).max)
         np.minimum.at(choices, of_mention, pack(mention_ranks(mentions), mentions.entries))
         nearer = np.arange(len(best_rows)) - best.starts[best_rows]
-        np.minimum.at(choices, of_vector, pack(_WORST_MENTION + nearer, space.entries[nearest]))
+        np.minimum.at(choices, of_vector, pack(_WORST_MENTION + nearer, self._indexed_entries[best.columns]))
         ranks, entries = (half.astype(np.int32) for half in unpack(choices))
 
         values = np.zeros((len(NAMES), len(keys)), np.float32)
@@ -132,6 +131,10 @@ class Proposer:
         parents = take(self.parents, columns)
         links, where = places(pack(rows[parents.entry_rows], parents.columns), keys)
         np.maximum.at(signal["child_mentions"], where, signal["mentions"][children[parents.entry_rows[links]]])
+
+    @cached_property
+    def _indexed_entries(self) -> NDArray[np.int32]:
+        return self.space.entries[self.indexed]
 
     @cached_property
     def _names(self) -> NDArray[np.int32]:

@@ -119,20 +119,12 @@ class Weighted:
     def score(self, documents: Sequence[Document], mentions: Mentions, top: int, threads: int | None) -> Scores:
         found = self.signals(documents, mentions, max(DEPTH, 2 * top), threads)
         assigned = found.scores >= self.weights.threshold
-        kept = np.flatnonzero(assigned | _among_best(found.rows, found.scores, top))
-        scores = Scores.from_entries(
-            self.matcher.codes,
-            len(documents),
-            found.rows[kept],
-            found.columns[kept],
-            found.scores[kept],
-            assigned[kept],
-        )
+        keys = (found.rows << 32) - found.scores.view(np.int32)  # Positive floats are ordered as their bits.
+        # A plain sort finds each document's last key that counts, so only those few need the slower, stable one.
+        sizes = np.bincount(found.rows)
+        lasts = np.sort(keys)[np.cumsum(sizes) - np.maximum(sizes - top, 0) - 1]
+        kept = np.flatnonzero(assigned | (keys <= lasts[found.rows]))
+        order = kept[np.argsort(keys[kept], kind="stable")]
+        starts = np.searchsorted(found.rows[order], np.arange(len(documents) + 1))
+        scores = Scores(self.matcher.codes, starts, found.columns[order], found.scores[order], assigned[order])
         return scores.keep(scores.assigned | (scores.ranks <= top))
-
-
-def _among_best(rows: NDArray[np.int64], scores: NDArray[np.float32], top: int) -> NDArray[np.bool_]:
-    """Each row's best `top`, with any ties. Positive floats are ordered as their bits, so one plain sort serves."""
-    keys = (rows << 32) - scores.view(np.int32)
-    sizes = np.bincount(rows)
-    return keys <= np.sort(keys)[np.cumsum(sizes) - np.maximum(sizes - top, 0) - 1][rows]
