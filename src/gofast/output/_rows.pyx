@@ -54,26 +54,32 @@ cdef class Objects(Cells):
 
     cdef object values
     cdef list spelled  # Bytes, or a string that is plain.
+    cdef dict texts  # The spelling of each string that is not plain.
     cdef unsigned char special[128]
 
     def __init__(self, values, syntax):
         super().__init__(syntax, syntax.text)
-        self.values, self.spelled = values, [None] * len(values)
+        self.values, self.spelled, self.texts = values, [None] * len(values), {}
         for character in range(128):
             self.special[character] = not 32 <= character < 127 or chr(character) in syntax.special
 
     cdef int write(self, string& text, Py_ssize_t index) except -1:
         cell = self.spelled[index]
         if cell is None:
-            cell = self.values[index]
-            if not (type(cell) is bytes or (type(cell) is str and self.is_plain(cell))):
-                cell = self.spell(cell)
-            self.spelled[index] = cell
+            cell = self.spelled[index] = self.cell_of(self.values[index])
         if type(cell) is bytes:
             return append(text, cell)
         append(text, self.before)
         text.append(<const char*>PyUnicode_DATA(cell), len(<str>cell))
         return append(text, self.after)
+
+    cdef object cell_of(self, value):
+        if type(value) is not str:
+            return value if type(value) is bytes else self.spell(value)
+        if self.is_plain(value):
+            return value
+        cell = self.texts.get(value)
+        return self.texts.setdefault(value, self.spell(value)) if cell is None else cell
 
     cdef bint is_plain(self, str value):
         cdef Py_ssize_t i, length = len(value)
