@@ -1,5 +1,6 @@
 """Every name in docs/reference.md that does any work."""
 
+import os
 import re
 from collections import deque
 from functools import cached_property
@@ -110,21 +111,22 @@ class Given:
 
 
 def time_all(clock, folder):
-    import os
-
     os.environ["GOFAST_CACHE"] = f"{folder}/cache"  # The commands have filled it.
     real, cells = Given(Path(folder), SET), {name: dict.fromkeys(SIZES, "–") for name, *_ in ROWS}
     for column in SIZES:
         given = real if column == SET else Given(Path(folder), column, real)
         for name, columns, statement in ROWS:
             if column in columns:
-                cells[name][column] = duration(_seconds(statement, given))
+                cells[name][column] = duration(_seconds(statement, given, warm_up=column == ONE))
     return cells
 
 
-def _seconds(statement: str, given: Given) -> float:
+def _seconds(statement: str, given: Given, warm_up: bool) -> float:
     code = compile(statement, statement, "eval")
-    names = {name: getattr(home, name) for name in code.co_names for home in (gofast, given) if hasattr(home, name)}
+    used = re.findall(r"(?<![.\w])\w+", statement)
+    names = {name: getattr(home, name) for name in used for home in (gofast, given) if hasattr(home, name)}
+    if warm_up:  # For what a first call imports or builds.
+        eval(code, names)
     clock = Clock(repeats=25, seconds=0.2)
     for _ in clock:
         eval(code, names)

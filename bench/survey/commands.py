@@ -45,7 +45,7 @@ ROWS = [
     ("match DOCS --vocabulary MESH", (*SIZES, *UNTUNED)),
     ("match DOCS --vocabulary MESH --format bioc", SMALL),
     ("review DOCS --model svm.gofast -o review.html", SMALL),
-    ("genes DOCS --links LINKS --model svm.gofast", SIZES),
+    ("genes DOCS --links LINKS --model svm.gofast", SMALL),
     ("experiment svm DOCS --vocabulary MESH --hierarchy A --table 2 -o svm-study", [SET]),
     ("experiment ranker DOCS --vocabulary MESH --hierarchy A --table 5 -o ranker-study", [SET]),
     ("convert DOCS", (*SIZES, *UNTUNED)),
@@ -57,7 +57,7 @@ ROWS = [
     ("gofast-svm-learn EXAMPLES svm_model", [SET]),
     ("gofast-svm-classify EXAMPLES svm_model", [SET]),
 ]
-_SAMPLING = "perf record --quiet --no-buildid --no-buildid-cache -F 499 -e cpu-clock:u -o samples --"
+_SAMPLING = "perf record --quiet --no-buildid --no-buildid-cache --no-bpf-event -F 499 -e cpu-clock:u -o samples --"
 _THREADED = {"train", "merge", "suggest", "evaluate", "match", "review", "genes", "experiment", "convert"}
 
 NOTE = f"""\
@@ -85,7 +85,7 @@ def table(folder: Path) -> Table:
         for line, columns, *remark in ROWS:
             cells = dict.fromkeys((*SIZES, *UNTUNED), "–")
             for column in columns:
-                repeats = 3 if column == ONE and remark != ["first use"] else 1
+                repeats = 1 if column in (SET, TENFOLD) or remark == ["first use"] else 3
                 cells[column] = _cell(_words(line, column), repeats, cwd=folder, env=variables)
             found.add(", ".join([f"`{re.sub(' (DOCS|TRAINING)', '', line)}`", *remark]), figures=cells)
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -129,11 +130,12 @@ class Judged:
 
     def hierarchical(self, vocabulary: Vocabulary) -> Counts:
         """Counts for each document once both sets have all their ancestors, but for the roots that all codes share."""
-        lineage = self._lineage(lambda code: [a for a in vocabulary.ancestors(code) if vocabulary.level(a) != 0])
+        is_below_root = cache(lambda code: vocabulary.level(code) != 0)
+        lineage = cache(self._lineage(lambda code: filter(is_below_root, vocabulary.ancestors(code))))
         assigned, known = (distinct(expand(pairs, lineage)[1]) for pairs in (self._assigned, self.known))
         return self._count(assigned, among(assigned, known), known, among(known, assigned), "document")
 
-    @property
+    @cached_property
     def _assigned(self) -> Pairs:
         return np.sort(pack(self.scores.rows, self.scores.columns)[self.scores.assigned])
 

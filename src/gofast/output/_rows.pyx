@@ -17,6 +17,8 @@ cdef enum:
     DECIMALS = 6  # About all that a 32-bit score holds.
     SCALE = 1_000_000
     LONGEST_PLAIN = 30_000
+    LONGEST_KEPT = 100
+    MOST_KEPT = 65_536
 
 
 cdef inline int append(string& text, bytes piece) except -1:
@@ -54,12 +56,12 @@ cdef class Objects(Cells):
 
     cdef object values
     cdef list spelled  # Bytes, or a string that is plain.
-    cdef dict texts  # The spelling of each string that is not plain.
+    cdef dict texts  # The spellings of short strings that are not plain, such as codes. It outlives a batch.
     cdef unsigned char special[128]
 
-    def __init__(self, values, syntax):
+    def __init__(self, values, syntax, dict texts):
         super().__init__(syntax, syntax.text)
-        self.values, self.spelled, self.texts = values, [None] * len(values), {}
+        self.values, self.spelled, self.texts = values, [None] * len(values), texts
         for character in range(128):
             self.special[character] = not 32 <= character < 127 or chr(character) in syntax.special
 
@@ -79,7 +81,11 @@ cdef class Objects(Cells):
         if self.is_plain(value):
             return value
         cell = self.texts.get(value)
-        return self.texts.setdefault(value, self.spell(value)) if cell is None else cell
+        if cell is None:
+            cell = self.spell(value)
+            if len(value) <= LONGEST_KEPT and len(self.texts) < MOST_KEPT:
+                self.texts[value] = cell
+        return cell
 
     cdef bint is_plain(self, str value):
         cdef Py_ssize_t i, length = len(value)

@@ -81,6 +81,7 @@ class RowFormatter:
     def __init__(self, gaps: Sequence[str], syntax: Syntax) -> None:
         *self._gaps, self._end = (gap.encode() for gap in gaps)
         self._syntax = syntax
+        self._texts: list[dict[str, bytes]] = [{} for _ in self._gaps]
         # Each column's last values, which nobody may change: the same codes and names come in every batch.
         self._kept: dict[int, tuple[Values, Cells]] = {}
 
@@ -92,13 +93,13 @@ class RowFormatter:
         slots = []
         for place, (gap, (values, indices)) in enumerate(zip(self._gaps, map(Repeated.of, columns), strict=True)):
             if place not in self._kept or self._kept[place][0] is not values:
-                self._kept[place] = values, self._cells(values)
+                self._kept[place] = values, self._cells(values, self._texts[place])
             slots.append(Slot(gap, self._kept[place][1], indices))
         return join_rows(slots, self._end, between.encode(), starts)
 
-    def _cells(self, values: Values) -> Cells:
-        if not isinstance(values, np.ndarray):
-            return Objects(values, self._syntax)
-        if values.dtype == np.float32:
+    def _cells(self, values: Values, texts: dict[str, bytes]) -> Cells:
+        if isinstance(values, np.ndarray) and values.dtype == np.float32:
             return Decimals(values, self._syntax)
-        return Integers(values, self._syntax) if values.dtype.kind == "i" else Objects(values.tolist(), self._syntax)
+        if isinstance(values, np.ndarray) and values.dtype.kind == "i":
+            return Integers(values, self._syntax)
+        return Objects(values.tolist() if isinstance(values, np.ndarray) else values, self._syntax, texts)
