@@ -1,8 +1,9 @@
 """Peers on up to a million citations (synthetic).
 
 XR-Linear starts from a ready matrix and trains the codes that are on five or more citations. gofast's rows are those of
-the section above, so they also include reading the text, the rarer codes, the thresholds and saving. Set
-`GOFAST_BENCH_TREES=1000000` to run XR-Linear on the million too, which takes it an hour or more.
+the section above, so they also include reading the text, the rarer codes, the blend and saving; their P@5 is that of
+the SVMs alone. XR-Linear is run once for each size, and its CPU time kept. Set `GOFAST_BENCH_TREES=1000000` to run it
+on the million too, which takes it over an hour.
 """
 
 import os
@@ -20,9 +21,11 @@ def run():
     for n_documents, ours in zip(SYNTHETIC_SIZES, training[0].tables[0].rows, strict=True):
         if n_documents <= int(os.environ.get("GOFAST_BENCH_TREES", 100_000)):
             table = Table(f"Training on {n_documents:,} synthetic citations", basis="cpu")
-            ours.measurement.figures = {name: ours.measurement.figures[name] for name in ("P@1", "P@5")}
+            ours.measurement.figures = {"P@5": ours.measurement.figures["P@5 of its SVMs"]}
             table.add("gofast", ours.measurement)
-            table.add_peer("XR-Linear", trees.xr_linear_once(f"synthetic-{n_documents}"))
+            theirs = trees.xr_linear_once(f"synthetic-{n_documents}")
+            del theirs.figures["P@1"]
+            table.add_peer("XR-Linear", theirs)
             yield table
     table = exact_peers(1_000_000, 264, 8, target=20)
     table.basis = "cpu"

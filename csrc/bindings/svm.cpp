@@ -69,6 +69,7 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
 }  // namespace
 
 void bind_svm(py::module_ module) {
+  module.attr("MAX_ITERATIONS") = svm::Settings{}.max_iterations;
   py::class_<svm::Settings>(module, "Settings")
       .def(py::init<double, double, double, bool, int, float, bool>(), py::arg("C"), py::arg("cost_factor"),
            py::arg("tolerance"), py::arg("bias"), py::arg("max_iterations"), py::arg("prune"),

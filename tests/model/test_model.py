@@ -82,9 +82,9 @@ def test_pruning_shrinks_with_the_weights(documents, case):
     if case == "long documents":
         documents = [replace(d, abstract=" ".join(f"w{d.id}x{n}y" for n in range(900))) for d in documents[:40]]
     C = 0.001 if case == "small C" else None
-    pruned, whole = (train(documents, C=C, prune=prune).suggest(documents[:20], top=1) for prune in (None, 0))
-    same = [ours.code == theirs.code for (ours,), (theirs,) in zip(pruned, whole, strict=True)]
-    assert sum(same) >= 18  # A paper on two topics can have a near tie.
+    pruned, whole = (train(documents, C=C, prune=prune).suggest(documents[:20], top=2) for prune in (None, 0))
+    for ours, (first, second) in zip(pruned, whole, strict=True):  # A paper on two topics can have a near tie.
+        assert ours[0].code == first.code or (ours[0].code == second.code and first.score - second.score < 0.01)
     assert 0 < train(documents, C=C).record.settings["prune"] < 0.02
 
 

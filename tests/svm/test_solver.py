@@ -240,6 +240,7 @@ def test_ctrl_c_stops_a_long_solve():
         ({"Y": [1, -1, 1]}, "only 0 and 1; found -1"),
         ({"Y": [1, 0]}, "X has 3 rows, but Y has 2"),
         ({"X": [[1.0], [np.nan], [0.0]]}, "NaN"),
+        ({"X": np.eye(3) * 1e-35}, "every row is shorter than"),
         ({"C": 0}, "C must be a number above 0"),
         ({"tol": float("nan")}, "tol must be"),
         ({"costs": [1, -1, 1]}, "none below 0"),

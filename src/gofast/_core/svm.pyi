@@ -7,6 +7,8 @@ from gofast.sparse import Rows
 
 _Entries = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
 
+MAX_ITERATIONS: int
+
 class Settings:
     def __init__(
         self,

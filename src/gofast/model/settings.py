@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+from gofast._core import svm as native
 from gofast.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class TrainingSettings:
     cost_factor: float = 1.0
     bias: bool = True
     tol: float = 1e-3
-    max_iterations: int = 10_000
+    max_iterations: int = native.MAX_ITERATIONS
     prune: float | None = None  # Chosen from the data, when it is prepared.
     threshold: str | float = "hierarchy"
     threshold_for: Literal["micro", "macro"] = "micro"

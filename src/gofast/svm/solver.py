@@ -19,7 +19,7 @@ from gofast.sparse import Rows
 from gofast.svm.linear import LinearModels
 from gofast.threads import thread_count
 
-MAX_ITERATIONS = 10_000
+MAX_ITERATIONS = native.MAX_ITERATIONS
 TEAM = 16  # Up to this many common codes are solved for the price of one, so it pays to keep them in one call.
 
 
@@ -60,7 +60,10 @@ class Solver:
 
     def __init__(self, X: Rows, costs: ArrayLike | None = None) -> None:
         self.height, self.width = X.height, X.width
-        self._problem = native.Problem(X, _row_costs(costs, X.height))
+        try:
+            self._problem = native.Problem(X, _row_costs(costs, X.height))
+        except ValueError as error:
+            raise InputError(str(error)) from None
 
     def solve(
         self,
