@@ -1,6 +1,7 @@
 """The spellings of a code: short ids, URIs, and the pages that describe them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 _OBO_URI = "http://purl.obolibrary.org/obo/"
@@ -56,6 +57,7 @@ def uri_of(code: str) -> str:
     return _MESH_URI + code if MESH_ID.fullmatch(code) else f"urn:gofast:{quote(code, safe='')}"
 
 
+@lru_cache(maxsize=1 << 16)
 def page_of(uri: str) -> str | None:
     """A web page on which people can read about the term."""
     code = short_id(uri)

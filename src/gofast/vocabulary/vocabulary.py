@@ -29,6 +29,7 @@ class Vocabulary(Mapping[str, Term]):
     def __init__(self, terms: Iterable[Term], release: str | None = None) -> None:
         self._terms = {term.code: term for term in terms}
         self.release = release
+        self._ancestors: dict[str, dict[str, int]] = {}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Vocabulary:
@@ -163,9 +164,16 @@ class Vocabulary(Mapping[str, Term]):
 
     def ancestors(self, code: str, steps: int | None = None) -> dict[str, int]:
         """The codes above this one, up to `steps` away, each with its distance, nearest first."""
-        if code in self._terms and self._terms[code].tree_numbers:
-            return self._along_tree(code, self._tree_parents, steps)
-        return _but(code, distances([code], self._parents, steps))
+        if code not in self._terms:
+            return {}
+        if code not in self._ancestors:  # Evaluation and genes ask for the same few codes many times.
+            self._ancestors[code] = (
+                self._along_tree(code, self._tree_parents, None)
+                if self._terms[code].tree_numbers
+                else _but(code, distances([code], self._parents))
+            )
+        found = self._ancestors[code]
+        return found.copy() if steps is None else {above: far for above, far in found.items() if far <= steps}
 
     def descendants(self, code: str, steps: int | None = None) -> dict[str, int]:
         """The codes below this one, up to `steps` away, each with its distance, nearest first."""
