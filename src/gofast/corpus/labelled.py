@@ -129,8 +129,10 @@ class _Resolver(dict[str, str | None]):
 
     def __init__(self, vocabulary: Vocabulary | None, exclude: Iterable[str]) -> None:
         self._vocabulary = vocabulary
-        self._uses: Counter[str] = Counter()
-        self._fates: dict[str, str] = {}  # Of the labels that are not simply live codes.
+        self._total = 0
+        self._live: set[str] = set()  # The labels that are simply live codes.
+        self._uses: Counter[str] = Counter()  # Whole only for the others.
+        self._fates: dict[str, str] = {}  # Of the others.
         self._excluded = excluded_codes(exclude, vocabulary)
 
     def __missing__(self, label: str) -> str | None:
@@ -141,16 +143,22 @@ class _Resolver(dict[str, str | None]):
             code, self._fates[label] = None, "excluded"
         elif fate != "current":
             self._fates[label] = fate
+        elif code == label:
+            self._live.add(label)
         self[label] = code
         return code
 
     def resolve(self, labels: Sequence[str]) -> tuple[str, ...]:
         if isinstance(labels, str):  # Each of its characters would become a code.
             raise InputError(f"a document's codes must be a tuple or list, such as ({labels!r},)")
+        self._total += len(labels)
+        if len(self._live.intersection(labels)) == len(labels):
+            return tuple(labels)
         self._uses.update(labels)
         return tuple(dict.fromkeys(filter(None, map(self.__getitem__, labels))))
 
     def amend(self, codes: tuple[str, ...], decisions: dict[str, bool]) -> tuple[str, ...]:
+        self._total += len(decisions)
         self._uses.update(decisions.keys())
         verdicts = dict.fromkeys(codes, True)
         verdicts |= {code: accepted for label, accepted in decisions.items() if (code := self[label])}
@@ -164,9 +172,9 @@ class _Resolver(dict[str, str | None]):
 
     def require_known(self) -> None:
         unknown = self._with_fate("unknown")
-        if 2 * unknown.total() > self._uses.total():
+        if 2 * unknown.total() > self._total:
             raise InputError(
-                f"{unknown.total():,} of {self._uses.total():,} labels, such as {unknown.most_common(1)[0][0]}, are "
+                f"{unknown.total():,} of {self._total:,} labels, such as {unknown.most_common(1)[0][0]}, are "
                 "outside the vocabulary: give the vocabulary that they come from, or annotations that use this one"
             )
 

@@ -6,7 +6,9 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
 from cpython.unicode cimport PyUnicode_DATA
 from libc.math cimport fabs, llrint, signbit
 from libc.stdint cimport int32_t, int64_t, uint64_t
+from libcpp.pair cimport pair
 from libcpp.string cimport string
+from libcpp.vector cimport vector
 
 import numpy as np
 
@@ -22,7 +24,10 @@ cdef enum:
 
 
 cdef inline int append(string& text, bytes piece) except -1:
-    text.append(PyBytes_AS_STRING(piece), PyBytes_GET_SIZE(piece))
+    if PyBytes_GET_SIZE(piece) == 1:
+        text.push_back(PyBytes_AS_STRING(piece)[0])
+    elif PyBytes_GET_SIZE(piece):
+        text.append(PyBytes_AS_STRING(piece), PyBytes_GET_SIZE(piece))
     return 0
 
 
@@ -55,37 +60,40 @@ cdef class Objects(Cells):
     """Values of any kind. Each is looked up and spelled on its first use only."""
 
     cdef object values
-    cdef list spelled  # Bytes, or a string that is plain.
+    cdef string spelled  # The cells so far, side by side: their Python objects lie too scattered to read again.
+    cdef vector[pair[int64_t, int64_t]] spans  # Where each value's cell starts and ends in that, or -1.
     cdef dict texts  # The spellings of short strings that are not plain, such as codes. It outlives a batch.
     cdef unsigned char special[128]
 
     def __init__(self, values, syntax, dict texts):
         super().__init__(syntax, syntax.text)
-        self.values, self.spelled, self.texts = values, [None] * len(values), texts
+        self.values, self.texts = values, texts
+        self.spans.resize(len(values), pair[int64_t, int64_t](-1, -1))
         for character in range(128):
             self.special[character] = not 32 <= character < 127 or chr(character) in syntax.special
 
     cdef int write(self, string& text, Py_ssize_t index) except -1:
-        cell = self.spelled[index]
-        if cell is None:
-            cell = self.spelled[index] = self.cell_of(self.values[index])
-        if type(cell) is bytes:
-            return append(text, cell)
-        append(text, self.before)
-        text.append(<const char*>PyUnicode_DATA(cell), len(<str>cell))
-        return append(text, self.after)
+        cdef pair[int64_t, int64_t]* span = &self.spans.at(index)
+        if span.first < 0:
+            span.first = self.spelled.size()
+            self.add(self.values[index])
+            span.second = self.spelled.size()
+        text.append(self.spelled.data() + span.first, span.second - span.first)
+        return 0
 
-    cdef object cell_of(self, value):
+    cdef int add(self, value) except -1:
         if type(value) is not str:
-            return value if type(value) is bytes else self.spell(value)
+            return append(self.spelled, value if type(value) is bytes else self.spell(value))
         if self.is_plain(value):
-            return value
+            append(self.spelled, self.before)
+            self.spelled.append(<const char*>PyUnicode_DATA(value), len(<str>value))
+            return append(self.spelled, self.after)
         cell = self.texts.get(value)
         if cell is None:
             cell = self.spell(value)
             if len(value) <= LONGEST_KEPT and len(self.texts) < MOST_KEPT:
                 self.texts[value] = cell
-        return cell
+        return append(self.spelled, cell)
 
     cdef bint is_plain(self, str value):
         cdef Py_ssize_t i, length = len(value)
