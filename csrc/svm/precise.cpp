@@ -38,13 +38,14 @@ void PreciseTask::make_feasible() {
 
 void PreciseTask::centre_bias() {
   if (!terms.bias) return;
-  const double noise = 1e-9 * std::ranges::max(alpha);
-  if (std::ranges::any_of(rows, [&](int32_t i) { return alpha[i] > noise && alpha[i] < cap(i) - noise; }))
-    return;
+  const double largest = std::ranges::max(alpha);
   double low = -INFINITY, high = INFINITY;
   for (const int32_t i : rows) {
+    const double noise = 1e-9 * std::min(largest, cap(i));  // One row's cap can be tiny beside the others'.
+    const bool at_zero = alpha[i] <= noise;
+    if (!at_zero && alpha[i] < cap(i) - noise) return;
     const double on_margin = b - y[i] * gradient(i);
-    if ((y[i] > 0) == (alpha[i] <= noise)) {
+    if ((y[i] > 0) == at_zero) {
       low = std::max(low, on_margin);
     } else {
       high = std::min(high, on_margin);
