@@ -15,10 +15,10 @@ constexpr float kOutlier = 1.6;        // A row is among the worst from this man
 // As multiples of a round's tolerance:
 constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
 constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
-constexpr float kCalmest = 0.7;          // The least that kCalmWorst falls to,
-constexpr float kCalmer = 0.75;          // by this factor for each proof that fails.
-constexpr float kWake = 2;               // After that, rows this near to leaving a bound are active again.
-constexpr float kLooseImbalance = 10;
+constexpr float kLooseImbalance = 10;    // In a loose round, the sum counts as zero within this.
+constexpr float kWake = 2;  // After a failed proof, rows this near to leaving a bound are active again.
+// Each failed proof also lowers kCalmWorst by a factor, down to a limit.
+constexpr float kCalmer = 0.75, kCalmest = 0.7;
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
 
@@ -74,7 +74,8 @@ std::span<const Member> Descent::release(std::vector<Member>& candidates, float 
   });
 }
 
-// In order, the weights come back much faster than the rows would bring them. A prefetch can be ignored.
+// Read in order, the weights come back much faster than the rows would bring them. These are real loads,
+// since the processor may drop a prefetch.
 void Descent::warm_cache() const {
   const volatile float* w = w_.data();
   for (size_t j = 0; j < std::min<size_t>(w_.size(), 32768); j += 16) static_cast<void>(w[j]);
@@ -86,7 +87,7 @@ void Descent::point_at_members() {
                          w_.data());
 }
 
-void Descent::start() { std::ranges::fill(w_, 0.f); }
+void Descent::clear_weights() { std::ranges::fill(w_, 0.f); }
 
 float Descent::measure(std::span<Member> measured) const {
   problem_.kernels().measure(rows_, measured.data(), measured.size(), w_.data(), intercept());
@@ -118,7 +119,7 @@ void Descent::lead_with_newcomers(float tolerance) {
     const float size = member.alpha == 0 ? violation(member) : typical_;
     squares += size * size;
   }
-  typical_ = std::sqrt(squares / std::max<size_t>(members_.size(), 1));
+  typical_ = typical_violation(squares, members_.size());
   list_worst(active_, kOutlier * typical_);
   shuffle_(worst_);
   sweep(worst_, kLooseNegligible * tolerance, kUnbounded, 1);
@@ -152,15 +153,15 @@ bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowan
 }
 
 Descent::Pass Descent::sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation) {
-  const float drift = kDrift * centring_.rho / std::max<size_t>(active_.size(), 1);
   const size_t count = order.size();
-  Sweep state{offset_, sum_, centring_.stiffness, drift, relaxation, negligible, far};
+  Sweep state{offset_,    sum_, centring_.stiffness, drift(centring_, active_.size()), relaxation,
+              negligible, far};
   order.resize(problem_.kernels().sweep(rows_, members_.data(), order.data(), count, w_.data(),
                                         scratch_.data(), state));
   offset_ = state.offset;
   sum_ = state.sum;
   visits_ += count;
-  return {state.worst, std::sqrt(state.squares / std::max<size_t>(count, 1))};
+  return {state.worst, typical_violation(state.squares, count)};
 }
 
 // Near-duplicates push each other back and forth long after the rest have settled. Short passes over the
@@ -188,12 +189,13 @@ void Descent::list_worst(const std::vector<int32_t>& among, float cut) {
 // which one step on every member would balance the sum.
 void Descent::rebalance(float far) {
   measure(members_);
-  float low = 0, high = 0;
+  float high = 0;
   for (Member& member : members_) {
+    // From the plain gradient to that of steps.hpp, less its term in rho s.
     member.gradient += member.y * ((centring_.stiffness - 2 * centring_.rho - member.overlap) * sum_);
     high = std::max(high, std::abs(member.gradient) + member.alpha / member.step);
   }
-  low = -high;
+  float low = -high;
   for (int halving = 0; halving < 24; halving++) {
     const float shift = (low + high) / 2;
     float sum = 0;

@@ -25,14 +25,15 @@ class Descent {
   // For when other tasks have pushed the weights out of the cache.
   void warm_cache() const;
 
-  // Leaves in the weights the direction from the mean row to the members' mean. `start` clears it.
+  // Leaves in the weights the direction from the mean row to the members' mean, for a first scan.
   void point_at_members();
-  void start();
+  // Must come between that and the first `run`.
+  void clear_weights();
   // Descends until the violations are about `tolerance`, or it is no longer worth it. With `strictly`, until
   // that is proven for every member, with the sum balanced. Returns whether it got there.
   bool run(float tolerance, bool strictly, Allowance& allowance);
   // Sets these rows' exact gradients, and returns their worst violation.
-  float measure(std::span<Member> rows) const;
+  float measure(std::span<Member> measured) const;
   bool bias_is_pinned() const;
 
   std::span<const Member> members() const { return members_; }

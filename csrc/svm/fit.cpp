@@ -55,7 +55,7 @@ std::optional<Solution> Fit::begin(const Task& task) {
   descent_.nominate(positives, 1, reserve_);
   admit(kUnbounded);
   if (terms_.bias && (positives_ == 0 || positives_ == terms_.rows)) {
-    descent_.start();
+    descent_.clear_weights();
     return finish({.w = descent_.weights(), .intercept = positives_ ? 1.0 : -1.0});
   }
   descent_.point_at_members();
@@ -73,7 +73,7 @@ std::optional<Solution> Fit::resume() {
 
 std::optional<Solution> Fit::after_first_scan() {
   admit(kUnbounded);
-  descent_.start();
+  descent_.clear_weights();
   const bool large = descent_.members().size() > kLarge + kLargeShare * terms_.rows;
   tolerance_ = large ? kRoughTolerance : kFirstTolerance;
   return descend();

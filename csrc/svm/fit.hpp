@@ -26,6 +26,8 @@ class Fit {
   std::optional<Solution> resume();
 
  private:
+  // Which scan has been asked for: the first, one after a loose round, or one to complete a strict round's
+  // proof.
   enum class Stage { first, loose, strict };
 
   std::optional<Solution> after_first_scan();

@@ -81,7 +81,7 @@ struct Sweep {
 struct LaneSweep : Sweep {
   float positive_cap, negative_cap;
   float outlier;  // A row with a larger violation is listed for another visit.
-  float staying;  // How many of the rows met are still active.
+  float staying;  // Set to how many of the rows met are still active.
 };
 
 // A row, and a bit for each lane that visits it.
@@ -104,11 +104,11 @@ struct Kernels {
   // the longest row.
   int (*sweep)(const PackedRows& rows, Member* members, int32_t* order, int count, float* w, float* scratch,
                Sweep& state);
+  int float_lanes;  // As many as fill a vector register.
   // Makes the visits, and returns how many of them met an outlier. Those are left at the front, each with
   // only the lanes in which it was one. A lane's results are the same from either function.
   using SweepLanes = size_t(const PackedRows& rows, const LaneTables& tables, Visit* visits, size_t count,
                             LaneSweep* states);
-  int float_lanes;  // As many as fill a vector register.
   SweepLanes* sweep_all_lanes;
   SweepLanes* sweep_four_lanes;
   // Sets each member's gradient under the model (w, intercept).

@@ -7,8 +7,8 @@
 // pass, and a lane shrinks and revisits rows by its own bits, so its path is the same whatever the other
 // lanes hold.
 //
-// A lane is done after a pass over all its rows that finds no violation. One that converges slowly is given
-// up.
+// A lane is proven by a pass over all its rows that takes no step and finds no violation. One that converges
+// slowly is given up, and its task starts again as a Fit.
 #pragma once
 
 #include <optional>
@@ -29,8 +29,8 @@ class Lockstep {
 
   // Takes up to Kernels::float_lanes tasks.
   void run(std::span<const Task> tasks);
-  // Nothing, if the lane's task must be solved in another way.
-  std::optional<Solution> solution(int lane, Writer& writer);
+  // Of the last run's task in that lane. Nothing, if it must be solved in another way.
+  std::optional<Solution> solution(int number, Writer& writer);
 
  private:
   enum class Pass { first, later, revisit };
@@ -43,13 +43,13 @@ class Lockstep {
     Terms terms;
     size_t positives = 0;
     State state = State::descending;
-    float offset = 0, sum = 0;
+    float offset = 0, sum = 0;   // b - t and s, in steps.hpp.
     size_t active = 0;           // Rows that are not shrunk away.
     float typical = kUnbounded;  // The last pass's root mean square violation.
     float pace = 0;              // The next pass must leave the sum of squared violations under this.
   };
 
-  void seat(const Task& task, int lane);
+  void seat(const Task& task, int number);
   uint32_t lanes_where(bool (*holds)(const Lane&)) const;
   uint32_t open_lanes() const;
   size_t list_visits();
@@ -62,13 +62,14 @@ class Lockstep {
   const Settings& settings_;
   const WorkQueue& queue_;
   const Centring centring_;
-  const int32_t run_length_;  // Rows are shuffled in runs of neighbours, which are read as a stream.
-  size_t width_ = 0;          // Lanes in the tables, in use or not.
+  const int32_t stretch_rows_;  // Rows are shuffled in stretches of neighbours, which are read as a stream.
+  size_t table_lanes_ = 0;      // Lanes in the tables, in use or not.
   std::vector<Lane> lanes_;
   std::vector<LaneSweep> sweeps_;
-  Aligned<float> w_, alphas_, lane_weights_;
+  Aligned<float> w_, alphas_;                           // See LaneTables.
+  Aligned<float> lane_weights_;                         // One lane of w_, for the writer.
   std::vector<uint16_t> included_, positive_, active_;  // For each row, a bit for each lane.
-  std::vector<int32_t> runs_;
+  std::vector<int32_t> stretches_;
   std::vector<Visit> visits_;
 };
 

@@ -29,7 +29,7 @@ double sweep(PreciseTask& task, std::span<const int32_t> order, double& sum) {
   for (const int32_t i : order) {
     const Row& row = task.problem.row(i);
     const double overlap = centring.overlap(row), alpha = task.alpha[i];
-    offset += kDrift * centring.rho * sum / order.size();
+    offset += drift(centring, order.size()) * sum;
     task.b = offset + (centring.stiffness - overlap) * sum;
     const double g = task.gradient(i);
     worst = std::max(worst, violation(g, alpha, task.cap(i)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "svm/fit.hpp"
@@ -46,6 +47,7 @@ struct Job {
   std::vector<size_t> tasks;
 };
 
+// A team stands where its first task did. Teams are left short where full ones would leave a thread idle.
 std::vector<Job> plan_jobs(const Problem& problem, std::span<const Task> tasks, const Settings& settings,
                            size_t threads) {
   std::vector<bool> suited;
@@ -86,12 +88,14 @@ class Worker {
     while (!waiting.empty() && !queue_.stopping()) {
       scanner_->scan();
       std::erase_if(waiting, [&](size_t lane) {
+        if (queue_.stopping()) return true;
         return hand_in(tasks_in_lanes_[lane], fits_[lane].resume()) && !refill(lane);
       });
     }
   }
 
  private:
+  // Returns whether there was a solution.
   bool hand_in(size_t task, std::optional<Solution>&& solution) {
     if (!solution) return false;
     solutions_.finish(task, std::move(*solution));
@@ -119,6 +123,7 @@ class Worker {
       if (!jobs_[*job].in_lockstep) return jobs_[*job].tasks[0];
       run_team(jobs_[*job].tasks);
     }
+    if (queue_.stopping()) return std::nullopt;  // A team that is cut short gives up all its tasks.
     const size_t task = given_up_.front();
     given_up_.pop_front();
     return task;
@@ -142,7 +147,7 @@ class Worker {
   InOrder& solutions_;
   Writer writer_;
   std::optional<Lockstep> lockstep_;
-  std::deque<size_t> given_up_;
+  std::deque<size_t> given_up_;  // By lockstep. They come first for a lane.
   std::optional<Scanner> scanner_;
   std::vector<Fit> fits_;
   std::vector<size_t> tasks_in_lanes_;

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "svm/problem.hpp"
 
@@ -29,6 +30,16 @@ inline constexpr float kImbalance = 4;      // The sum counts as zero within thi
 inline Centring centring_of(const Problem& problem, bool bias, float rho_share = kRho) {
   const float rho = rho_share * std::max(problem.spread(), 1e-6f);
   return bias ? Centring{1, rho, rho + problem.mean_square()} : Centring{};
+}
+
+// What the offset gains on each visit of a pass over this many rows, as a multiple of s.
+inline float drift(const Centring& centring, size_t rows) {
+  return kDrift * centring.rho / std::max<size_t>(rows, 1);
+}
+
+// The root mean square.
+inline float typical_violation(float squares, size_t rows) {
+  return std::sqrt(squares / std::max<size_t>(rows, 1));
 }
 
 }  // namespace gofast::svm

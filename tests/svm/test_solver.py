@@ -150,6 +150,22 @@ def test_with_no_free_alpha_the_bias_is_the_middle_of_its_interval():
     assert scores[:, 0] == pytest.approx(libsvm_scores(X, y, C=0.01), abs=1e-6)
 
 
+@pytest.mark.parametrize("cost", [1e-12, 1e-20])
+def test_a_misplaced_row_that_costs_almost_nothing_does_not_move_the_bias(cost):
+    X, Y = np.array([[3.0], [1.0], [-1.0], [0.5], [-90.0]]), np.array([[1, 1, 0, 0, 1]]).T
+    costs = np.array([1, 1, 1, 1, cost])
+    solved = solve(X, Y, costs, C=0.01)
+    assert_optimal(X, Y, solved, C=0.01, costs=costs)
+    assert solved.models.intercepts == pytest.approx([-0.045])  # w = 0.045, so any from -0.955 to 0.865 is optimal.
+
+
+@pytest.mark.parametrize(("C", "cost"), [(1e40, 1e-37), (1e32, 1e-33), (1e-43, 3e38)])
+def test_only_the_product_of_c_and_a_cost_matters(C, cost):
+    X, Y = problem(width=1000, density=0.02, **LOCKSTEP)
+    costs = np.full(len(Y), cost)
+    assert_optimal(X, Y, solve(X, Y, costs, C=C, bias=False), C=C, costs=costs, bias=False)
+
+
 @pytest.mark.parametrize("C", [1e-4, 0.01, 0.1])
 @pytest.mark.parametrize("seed", range(10))
 def test_rounding_does_not_make_an_alpha_at_its_cap_look_free(seed, C):

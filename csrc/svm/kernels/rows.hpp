@@ -1,4 +1,4 @@
-// Products and updates of one weight vector with the packed rows.
+// Products and updates of weights with the packed rows.
 #pragma once
 
 #include "svm/kernels.hpp"

@@ -29,7 +29,7 @@ struct Step {
 template <class Index>
 int sweep(const PackedRows& packed, Member* members, int32_t* order, int count, float* w, float* scratch,
           Sweep& state) {
-  const PackedRows rows = packed;
+  const PackedRows rows = packed;  // Copies, which no store in the loop can be thought to change.
   const Sweep given = state;
   Floats8 sum = splat(given.sum), worst{}, squares{};
   Floats8 moved{};  // Too small to add to the offset yet.
@@ -80,11 +80,11 @@ size_t sweep_lanes(const PackedRows& packed, const LaneTables& given_tables, Vis
     for (int lane = 0; lane < kWidth; lane++) vector[lane] = states[lane].*field;
     return vector;
   };
-  const Vector offset = lanes_of(&Sweep::offset), drift = lanes_of(&Sweep::drift),
-               far = lanes_of(&Sweep::far);
-  const Vector negligible = lanes_of(&Sweep::negligible), outlier = lanes_of(&LaneSweep::outlier);
-  const Vector positive_cap = lanes_of(&LaneSweep::positive_cap),
-               negative_cap = lanes_of(&LaneSweep::negative_cap);
+  const Vector offset = lanes_of(&Sweep::offset), drift = lanes_of(&Sweep::drift);
+  const Vector negligible = lanes_of(&Sweep::negligible), far = lanes_of(&Sweep::far);
+  const Vector outlier = lanes_of(&LaneSweep::outlier);
+  const Vector positive_cap = lanes_of(&LaneSweep::positive_cap);
+  const Vector negative_cap = lanes_of(&LaneSweep::negative_cap);
   const float stiffness = states->stiffness, relaxation = states->relaxation;
   Vector sum = lanes_of(&Sweep::sum), moved{}, worst{}, squares{}, staying{};
   size_t outliers = 0;
@@ -96,18 +96,18 @@ size_t sweep_lanes(const PackedRows& packed, const LaneTables& given_tables, Vis
     Entries<Index>(rows, rows.facts[later]).prefetch();
     const Row& row = rows.facts[visit.row];
     const Entries<Index> x(rows, row);
-    const auto present = lanes_in<Vector>(visit.lanes),
-               positive = lanes_in<Vector>(tables.positive[visit.row]);
+    const auto present = lanes_in<Vector>(visit.lanes);
+    const auto positive = lanes_in<Vector>(tables.positive[visit.row]);
     const float overlap = tables.centring.overlap(row);
 
     moved += present ? drift * sum : 0;
-    const Step step(positive ? Vector{} + 1 : Vector{} - 1, alphas[visit.row],
-                    smaller((positive ? positive_cap : negative_cap) * row.cost, Vector{} + kUnbounded),
-                    Vector{} + relaxation / tables.centring.curvature(row), row.own,
-                    offset + moved + (stiffness - overlap) * sum);
+    const Vector y = positive ? Vector{} + 1 : Vector{} - 1;
+    const Vector cap = smaller((positive ? positive_cap : negative_cap) * row.cost, Vector{} + kUnbounded);
+    const Vector length = Vector{} + relaxation / tables.centring.curvature(row);
+    const Step step(y, alphas[visit.row], cap, length, row.own, offset + moved + (stiffness - overlap) * sum);
     const Vector product = x.dot_lanes(w), gradient = step.gradient(product);
     const Vector violation = present ? step.violation(gradient) : 0;
-    const Vector slack = larger(gradient, -gradient) - violation;
+    const Vector slack = larger(gradient, -gradient) - violation;  // How firmly a bound holds the alpha.
     worst = larger(worst, violation);
     squares += violation * violation;
     staying += present ? (slack > far ? Vector{} : Vector{} + 1) : 0;
