@@ -82,11 +82,8 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
         # Equal rows become one, with the sum of their weights.
         feature_arrays, label_arrays, places = distinct_rows(features, labels)
-        features, labels, weights = (
-            Rows(*feature_arrays),
-            Rows(*label_arrays),
-            np.bincount(places, weights).astype(float),
-        )
+        features, labels = Rows(*feature_arrays), Rows(*label_arrays)
+        weights = np.bincount(places, weights).astype(float)
         if settings.C is None and (weights.min() != weights.max() or self.class_weight is not None):
             settings = msgspec.structs.replace(settings, C=_default_cost(features, weights))
 

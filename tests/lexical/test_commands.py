@@ -5,6 +5,7 @@ import sys
 
 import bioc
 import msgspec
+import numpy as np
 import pytest
 from bioc import biocjson, pubtator
 
@@ -159,3 +160,9 @@ def test_a_matrix_is_not_taken_for_text(obo, tmp_path, capsys, command):
     (tmp_path / "rows.txt").write_text("2 5 3\n0,1 0:1\n2 2:1\n")
     assert main([*command, str(tmp_path / "rows.txt"), "--vocabulary", str(obo), "-o", str(tmp_path / "out")]) == 1
     assert "not text" in capsys.readouterr().err
+
+
+def test_texts_may_be_numpys_strings(obo, tmp_path):
+    for name, texts in {"array.tsv": np.array(["the nucleus"]), "list.tsv": ["the nucleus"]}.items():
+        write_matches(Matcher.load(obo), texts, tmp_path / name)
+    assert "\tnucleus\t4\t11\t" in (tmp_path / "array.tsv").read_text() == (tmp_path / "list.tsv").read_text()

@@ -60,6 +60,12 @@ def test_a_whole_json_file_may_be_one_long_line(monkeypatch, shape):
         list(json_values(source(text)))
 
 
+def test_json_lines_may_end_in_different_ways():
+    assert [value for _, value in json_values(source('{"a": 1}\n{"a": 2}\r{"a": 3}\r\n'))] == [
+        {"a": n} for n in (1, 2, 3)
+    ]
+
+
 def test_indented_json_values_may_follow_each_other():
     assert list(json_values(source('{\n "a": 1\n}\n{\n "a": 2\n}\n'))) == [(None, {"a": 1}), (None, {"a": 2})]
 
@@ -74,6 +80,8 @@ def test_folders_are_read_in_order_without_their_clutter(tmp_path):
     (tmp_path / "b").mkdir()
     (tmp_path / "b/loop").symlink_to(tmp_path)
     for name in ["a10", "a2", "b/c", "a2.md5", ".DS_Store", "README.txt", "~$open.xlsx"]:
+        (tmp_path / name).touch()
+    for name in ["m.gofast", "b/0.gofast-block", "gofast-0a1b.prepared", "m.gofast.shard-1-of-2"]:
         (tmp_path / name).touch()
     assert list_files([tmp_path, tmp_path / "a2"]) == [str(tmp_path / name) for name in ("a2", "a10", "b/c")]
     with pytest.raises(FileNotFoundError):

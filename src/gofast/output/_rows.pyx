@@ -186,4 +186,4 @@ def join_rows(list slots, bytes end, bytes between, const int64_t[::1] starts):
 def slices(list texts, const int64_t[:] rows, const int32_t[:] starts, const int32_t[:] ends):
     """texts[row][start:end] for each row, start and end."""
     cdef Py_ssize_t i
-    return [(<str?>texts[rows[i]])[starts[i] : ends[i]] for i in range(len(rows))]
+    return [texts[rows[i]][starts[i] : ends[i]] for i in range(len(rows))]

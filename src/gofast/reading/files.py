@@ -11,6 +11,8 @@ PathName = str | os.PathLike[str]
 
 # What systems, editors and download sites leave beside the data.
 _CLUTTER = re.compile(r"\..*|~\$.*|.*~|.*\.md5|__MACOSX|readme(\..*)?|thumbs\.db|desktop\.ini", re.IGNORECASE)
+# What training leaves there, which a resumed run or the next shard must not take for documents.
+_OWN_FILES = re.compile(r".*\.gofast|.*\.gofast-block|gofast-\w+\.prepared|.*\.shard-\d+-of-\d+")
 
 
 def list_files(paths: PathName | Iterable[PathName]) -> list[str]:
@@ -34,7 +36,7 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[str]:
     if folder.resolve() in above:  # A link back to a parent.
         return
     for path in sorted(folder.iterdir(), key=_name_order):
-        if _CLUTTER.fullmatch(path.name):
+        if _CLUTTER.fullmatch(path.name) or _OWN_FILES.fullmatch(path.name):
             continue
         if path.is_dir():
             yield from _walk(path, above | {folder.resolve()})

@@ -40,10 +40,10 @@ def json_values(source: Source) -> Iterator[tuple[int | None, Any]]:
 
 
 def decode_line(source: Source, number: int, line: bytes) -> list[tuple[int, Any]]:
-    """The number and value of a line of JSON Lines, or nothing if it is blank."""
+    """The number and value of a line of JSON Lines: none if it is blank, several if lone carriage returns part it."""
     try:
-        text = line.decode().lstrip("\ufeff")  # Joined files keep their BOMs.
-        return [(number, _decode(_DECODER.decode, text))] if text and not text.isspace() else []
+        texts = [text.lstrip("\ufeff") for text in line.decode().split("\r")]  # Joined files keep their BOMs.
+        return [(number, _decode(_DECODER.decode, text)) for text in texts if text and not text.isspace()]
     except UNDECODABLE as error:
         raise source.error(number, _problem(error)) from None
 
