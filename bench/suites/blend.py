@@ -5,6 +5,7 @@ Omikuji Bonsai and MLLM, weighted 3:1, with MLLM trained on 3,000 of the abstrac
 and CPU times kept. Its micro-F1 is at the threshold that is best for the test part, which favours it.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,7 +35,8 @@ def judge_annif(documents):
     judged = Judged.of(scores, [document.codes for document in documents])
     order = np.argsort(-scores.values)
     f = np.cumsum(judged.correct[order]) / (np.arange(1, len(order) + 1) + len(judged.known))
-    return Judged(judged.scores.with_thresholds(scores.values[order[f.argmax()]]), judged.known)
+    assigned = judged.scores.values >= scores.values[order[f.argmax()]]
+    return Judged(replace(judged.scores, assigned=assigned), judged.known)
 
 
 def accuracy(judged, calibrated=False):

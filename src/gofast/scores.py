@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,3 @@ class Scores:
     def top(self, k: int) -> Scores:
         """Each document's best k."""
         return self.keep(self.ranks <= k)
-
-    def with_thresholds(self, thresholds: float | NDArray[np.floating]) -> Scores:
-        """Assign by one threshold, or by one for each code."""
-        return replace(self, assigned=self.values >= np.broadcast_to(thresholds, len(self.codes))[self.columns])
