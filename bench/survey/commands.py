@@ -61,9 +61,9 @@ _SAMPLING = "perf record --quiet --no-buildid --no-buildid-cache --no-bpf-event 
 _THREADED = {"train", "merge", "suggest", "evaluate", "match", "review", "genes", "experiment", "convert"}
 
 NOTE = f"""\
-CPU time of the whole process, on one thread. A percentage is the share of Python in a command of over {LONG:g} s: of
-`perf`'s samples in user mode, those inside CPython itself. That counts start-up, bytecode, regular expressions, and
-making and freeing objects, even for native code. The aim is under 20%.
+CPU time of the whole process, on one thread: one run for the two sets, and otherwise the median of three. A single run
+of over {LONG:g} s has its share of Python: of `perf`'s samples in user mode, those inside CPython itself. That counts
+start-up, bytecode, regular expressions, and making and freeing objects, even for native code. The aim is under 20%.
 
 Models are trained on the 11,853 training citations, so in the 1970s set `evaluate --model` reads all and scores the
 other 2,979. `fetch` and `download` talk to a stand-in on loopback. "First use" compiles the vocabulary."""

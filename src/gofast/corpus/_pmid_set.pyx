@@ -1,5 +1,6 @@
 # cython: language_level=3
 # distutils: language = c++
+# distutils: extra_compile_args = -std=c++17
 """A set of PMIDs, at one bit each: all of PubMed takes 5 MB."""
 
 from libc.stdint cimport uint64_t

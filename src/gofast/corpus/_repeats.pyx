@@ -1,5 +1,6 @@
 # cython: language_level=3
 # distutils: language = c++
+# distutils: extra_compile_args = -std=c++17
 """Documents that come more than once."""
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND

@@ -20,6 +20,7 @@ from gofast.reading import Input, PathName, list_files, rereadable
 from gofast.threads import thread_count
 
 MAX_READERS = 4  # Each holds a file's documents, and more would only wait for the one thread that makes objects.
+_READ_AT_ONCE = 256  # Documents: few enough to be still in the processor's cache when they are checked for repeats.
 
 Batch = tuple[Format, list[Document]]
 
@@ -113,7 +114,7 @@ def _read_file(given: Input, context: Context) -> Generator[Batch, None, None]:
             _warn("only PubMed's XML says which headings a machine assigned: other formats' are all kept")
         if context.skip_retracted and kind not in FROM_PUBMED:
             _warn("only PubMed's own records say which papers are retracted: other formats' are all kept")
-        for batch in batches(kind.read(source, context)):
+        for batch in batches(kind.read(source, context), _READ_AT_ONCE):
             yield kind, batch
 
 

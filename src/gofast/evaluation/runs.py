@@ -26,7 +26,7 @@ _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false"
 _TREC_LINE = re.compile(r"\s*\S+[ \t]+(?:Q0|0)[ \t]+\S+[ \t]+\d+[ \t]+[-+.\d]\S*[ \t]+\S+[ \t]*(?:\n|$)")
 
 
-_BATCH_ENTRIES = 4096
+_BATCH_ENTRIES = 512
 
 # A document, a code, its score or NaN, its rank or 0, and whether it is assigned. An empty code is no suggestion.
 _Entry = tuple[str, str, float, float, bool]
@@ -115,11 +115,11 @@ def _number(source: Source, line: int, text: str) -> float:
 
 
 def _trec(source: Source) -> Iterator[_Entry]:
-    for line, text in enumerate(source.lines(), 1):
-        if fields := text.split():
-            if len(fields) != 6:
-                raise source.error(line, f"expected the 6 fields of a TREC run, found {len(fields)}")
+    for line, fields in enumerate(map(str.split, source.lines()), 1):
+        if len(fields) == 6:
             yield fields[0], fields[2], _number(source, line, fields[4]), 0, True
+        elif fields:
+            raise source.error(line, f"expected the 6 fields of a TREC run, found {len(fields)}")
 
 
 def _json(source: Source) -> Iterator[_Entry]:

@@ -1,5 +1,6 @@
 # cython: language_level=3, cdivision=True
 # distutils: language = c++
+# distutils: extra_compile_args = -std=c++17
 """The loops that spell rows. rows.py says what they take."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
