@@ -130,7 +130,7 @@ bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowan
   const float negligible = (strictly ? kNegligible : kLooseNegligible) * tolerance;
   int stuck = 0;                 // Passes in a row that left the sum where it was.
   bool only_unbalanced = false;  // Then even the smallest steps are needed, to carry the sum.
-  while (!is_crawling() && allowance.take_pass()) {
+  while (!is_crawling(allowance) && allowance.take_pass()) {
     const float sum_before = sum_, far = std::max(kShrink * typical_, strictly ? tolerance : 0);
     shuffle_(active_);
     const Pass pass = sweep(active_, only_unbalanced ? 0 : negligible, far, relaxation);
@@ -228,12 +228,14 @@ bool Descent::bias_is_pinned() const {
   return terms_.pins_bias(free, sum_);
 }
 
-// Whether descent has already cost more than the active-set method is likely to.
-bool Descent::is_crawling() const {
-  if (visits_ < 30 * members_.size()) return false;
+// Whether descent has already cost more than the active-set method is likely to. Passes over a few rows
+// of a large matrix can run out before that, and then that method is the only hope.
+bool Descent::is_crawling(const Allowance& allowance) const {
+  if (visits_ < 30 * members_.size() && !allowance.running_out()) return false;
   const auto free =
       std::ranges::count_if(members_, [](const Member& m) { return m.alpha > 0 && m.alpha < m.cap; });
-  return !std::isfinite(offset_ + sum_) || visits_ > active_set_cost(problem_, free);
+  const double cost = active_set_cost(problem_, free);
+  return !std::isfinite(offset_ + sum_) || visits_ > cost || (allowance.running_out() && std::isfinite(cost));
 }
 
 }  // namespace gofast::svm

@@ -53,7 +53,7 @@ class Descent {
   void rebalance(float far);
   void wake(float far);
   bool balanced(float tolerance) const;
-  bool is_crawling() const;
+  bool is_crawling(const Allowance& allowance) const;
 
   const Problem& problem_;
   const PackedRows rows_;

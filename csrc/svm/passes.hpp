@@ -12,14 +12,16 @@ namespace gofast::svm {
 // The passes over its rows that a task has left.
 class Allowance {
  public:
-  Allowance(int passes, const WorkQueue& queue) : passes_(passes), queue_(&queue) {}
+  Allowance(int passes, const WorkQueue& queue) : limit_(passes), passes_(passes), queue_(&queue) {}
 
   bool cancelled() const { return queue_->stopping(); }
   bool spent() const { return passes_ <= 0 || cancelled(); }
   bool take_pass() { return !spent() && passes_--; }
+  // Whether only the last fifth is left. That of a small allowance would be too little to start afresh with.
+  bool running_out() const { return limit_ >= 1000 && passes_ < limit_ / 5; }
 
  private:
-  int passes_;
+  int limit_, passes_;
   const WorkQueue* queue_;
 };
 

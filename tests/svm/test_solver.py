@@ -180,6 +180,13 @@ def test_a_positive_that_shares_no_word_needs_few_of_the_negatives():
     assert len(solved.alphas.values) < 5000
 
 
+def test_a_few_hard_rows_among_many_easy_ones_converge_within_the_iteration_limit():
+    hard = np.c_[np.where(np.arange(96) < 30, 0.01, 0.3), np.random.default_rng(0).random((96, 64)) * 0.1 + 0.001]
+    X = sparse.vstack([hard, sparse.csr_array(0.9 * np.eye(1, 65))[np.zeros(200_000, int)]])
+    Y = np.arange(X.shape[0])[:, None] < 30
+    assert_optimal(X, Y, solve(X, Y, C=10, tol=1e-4), C=10, tol=1e-4)
+
+
 def test_one_class_scores_plus_or_minus_one():
     X, _ = problem()
     scores = gofast.train_svms(X, np.tile([1, 0], (300, 1))).decision_function(X)
