@@ -7,7 +7,6 @@
 namespace gofast::match {
 
 // Row numbers[i] of `terms` times row rows[i] of `texts`. It is quickest when equal rows are together.
-// Of a column that a text has twice, the later value counts.
 // Throws std::invalid_argument for a row that does not exist.
 std::vector<float> products(SparseView terms, SparseView texts, std::span<const int32_t> numbers,
                             std::span<const int32_t> rows);

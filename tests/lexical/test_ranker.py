@@ -129,6 +129,12 @@ def test_every_suggestion_has_its_evidence(go):
         assert each["matched"] and document.text[each["sentence_start"] : each["sentence_end"]] == each["sentence"]
 
 
+def test_scattered_words_are_listed_in_the_order_of_the_text():
+    ranker = Ranker(Vocabulary([Term("1", "cell wall"), Term("2", "liver")]))
+    (found,) = ranker.suggest(["Subcellular parts of the wall around a cell"], explain=True)[0]
+    assert found.details["matched"] == "wall; cell"
+
+
 def test_evidence_for_pairs_that_have_none(go):
     ranker = Ranker(go)
     details = ranker.evidence(

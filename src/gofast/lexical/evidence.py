@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core.match import sentences
-from gofast.corpus.document import Document, as_documents
-from gofast.features import Vectorizer
+from gofast._core.text import stem, tokenize
+from gofast.corpus.document import Document
 from gofast.lexical.matcher import with_titles_apart
 from gofast.lexical.mentions import Mentions
 from gofast.lexical.signals import mention_ranks
 from gofast.lexical.space import VectorSpace, products
-from gofast.pairs import among, pack, pairs_of, places
-from gofast.product import spread, take
-from gofast.sparse import Rows
+from gofast.pairs import pack, places
+from gofast.product import spread
 
 Numbers = NDArray[np.integer]
 
@@ -43,21 +43,19 @@ def find_evidence(
 
     unmatched = np.flatnonzero((starts < 0) & (columns >= 0))
     if len(unmatched):
-        strings = _slices(texts, owners, openings, closings)
-        by_sentence = space.vectorizer.rows(strings.tolist(), threads=threads)
-        bounds = np.searchsorted(owners, np.arange(len(documents) + 1))  # Of each document's sentences.
-        by_document = by_sentence._replace(starts=by_sentence.starts[bounds])  # A word counts with its last weight.
+        by_document = space.vectorizer.rows(documents, threads=threads)
         choices, vectors = spread(space.first_vectors(columns.max() + 1), columns[unmatched])
         similarity = products(space.vectors, by_document, vectors, np.repeat(rows[unmatched], np.diff(choices)))
         found, best = _best_of_each(choices, similarity)
         unmatched, vectors = unmatched[found], vectors[best]
 
-        choices, numbers = spread(bounds, rows[unmatched])
+        strings = _slices(texts, owners, openings, closings)
+        by_sentence = space.vectorizer.rows(strings.tolist(), threads=threads)
+        choices, numbers = spread(np.searchsorted(owners, np.arange(len(documents) + 1)), rows[unmatched])
         similarity = products(space.vectors, by_sentence, np.repeat(vectors, np.diff(choices)), numbers)
         found, best = _best_of_each(choices, similarity)
-        unmatched, terms, chosen = unmatched[found], take(space.vectors, vectors[found]), numbers[best]
-        first[unmatched] = last[unmatched] = chosen
-        matched[unmatched] = _shared_words(space.vectorizer, terms, strings[chosen].tolist(), take(by_sentence, chosen))
+        first[unmatched[found]] = last[unmatched[found]] = numbers[best]
+        matched[unmatched[found]] = _shared_words(space, vectors[found], strings[numbers[best]])
 
     sentence_starts, sentence_ends = np.append(openings, -1)[first], np.append(closings, -1)[last]
     return {
@@ -95,8 +93,18 @@ def _slices(texts: Sequence[str], rows: Numbers, starts: Numbers, ends: Numbers)
     return np.array([texts[row][start:end] for row, start, end in spans], object)
 
 
-def _shared_words(vectorizer: Vectorizer, terms: Rows, passages: Sequence[str], weights: Rows) -> list[str]:
-    """The words of each passage that are in the same row of `terms`, in their order. `weights` are the passages'."""
-    shared = terms.keep(among(pack(terms.entry_rows, terms.columns), pairs_of(weights)))
-    spelled = vectorizer.spell(list(as_documents(passages)), np.arange(len(passages)), shared)
-    return ["; ".join(sorted(words.split("; "), key=text.find)) for words, text in zip(spelled, passages, strict=True)]
+def _shared_words(space: VectorSpace, vectors: Numbers, passages: NDArray[Any]) -> list[str]:
+    """The words of each passage that its vector has, in the passage's order."""
+    stem_of, feature_stem = cache(stem), cache(space.vectorizer.word)
+    shared = []
+    for vector, passage in zip(vectors.tolist(), passages, strict=True):
+        features, _ = space.vectors.row(vector)
+        wanted, words = set(map(feature_stem, features.tolist())), []
+        for word, start, end in tokenize(passage):
+            if stem_of(word) in wanted:
+                wanted.remove(stem_of(word))
+                words.append(passage[start:end])
+                if not wanted:
+                    break
+        shared.append("; ".join(words))
+    return shared

@@ -29,7 +29,6 @@ class Vocabulary(Mapping[str, Term]):
     def __init__(self, terms: Iterable[Term], release: str | None = None) -> None:
         self._terms = {term.code: term for term in terms}
         self.release = release
-        self._ancestors: dict[str, dict[str, int]] = {}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Vocabulary:
@@ -166,7 +165,7 @@ class Vocabulary(Mapping[str, Term]):
         """The codes above this one, up to `steps` away, each with its distance, nearest first."""
         if code not in self._terms:
             return {}
-        if code not in self._ancestors:  # Evaluation and genes ask for the same few codes many times.
+        if code not in self._ancestors:
             self._ancestors[code] = (
                 self._along_tree(code, self._tree_parents, None)
                 if self._terms[code].tree_numbers
@@ -174,6 +173,11 @@ class Vocabulary(Mapping[str, Term]):
             )
         found = self._ancestors[code]
         return found.copy() if steps is None else {above: far for above, far in found.items() if far <= steps}
+
+    @cached_property
+    def _ancestors(self) -> dict[str, dict[str, int]]:
+        """Those found so far: evaluation and genes ask for the same few codes many times."""
+        return {}
 
     def descendants(self, code: str, steps: int | None = None) -> dict[str, int]:
         """The codes below this one, up to `steps` away, each with its distance, nearest first."""
