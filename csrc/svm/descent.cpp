@@ -26,7 +26,7 @@ float violation(const Member& member) { return svm::violation(member.gradient, m
 std::span<const Member> move_if(std::vector<Member>& from, std::vector<Member>& to, auto moves) {
   const size_t first = to.size();
   size_t kept = 0, end = first;
-  to.resize(first + from.size());
+  to.resize(first + std::ranges::count_if(from, moves) + 1);
   for (const Member member : from) {
     from[kept] = to[end] = member;
     const bool moving = moves(member);

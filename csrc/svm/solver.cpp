@@ -120,7 +120,10 @@ class Worker {
     while (given_up_.empty()) {
       const auto job = queue_.take();
       if (!job) return std::nullopt;
-      if (!jobs_[*job].in_lockstep) return jobs_[*job].tasks[0];
+      if (!jobs_[*job].in_lockstep) {
+        lockstep_.reset();  // Its tables are large, and teams mostly come first.
+        return jobs_[*job].tasks[0];
+      }
       run_team(jobs_[*job].tasks);
     }
     if (queue_.stopping()) return std::nullopt;  // A team that is cut short gives up all its tasks.
