@@ -17,8 +17,6 @@ constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an upd
 constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
 constexpr float kLooseImbalance = 10;    // In a loose round, the sum counts as zero within this.
 constexpr float kWake = 2;  // After a failed proof, rows this near to leaving a bound are active again.
-// Each failed proof also lowers kCalmWorst by a factor, down to a limit.
-constexpr float kCalmer = 0.75, kCalmest = 0.7;
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
 
@@ -99,9 +97,7 @@ float Descent::measure(std::span<Member> measured) const {
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
   wake(kUnbounded);
   if (visits_) lead_with_newcomers(tolerance);
-  // A proof costs a pass over every member, so after each that fails the next waits for more calm.
-  for (float calm = kCalmWorst; converge(tolerance, strictly, calm, allowance);
-       calm = std::max(kCalmer * calm, kCalmest)) {
+  for (float calm = kCalmWorst; converge(tolerance, strictly, calm, allowance); calm = calmer(calm)) {
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
     for (const Member& member : members_) sum += member.alpha * member.y;
@@ -126,11 +122,12 @@ void Descent::lead_with_newcomers(float tolerance) {
 }
 
 bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance) {
-  const float relaxation = visits_ ? kRelaxation : 1;
+  const bool first_round = visits_ == 0;
   const float negligible = (strictly ? kNegligible : kLooseNegligible) * tolerance;
   int stuck = 0;                 // Passes in a row that left the sum where it was.
   bool only_unbalanced = false;  // Then even the smallest steps are needed, to carry the sum.
-  while (!is_crawling(allowance) && allowance.take_pass()) {
+  for (int passes = 0; !is_crawling(allowance) && allowance.take_pass(); passes++) {
+    const float relaxation = first_round ? 1 : relaxation_after(passes);
     const float sum_before = sum_, far = std::max(kShrink * typical_, strictly ? tolerance : 0);
     shuffle_(active_);
     const Pass pass = sweep(active_, only_unbalanced ? 0 : negligible, far, relaxation);

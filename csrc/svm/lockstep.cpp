@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "svm/steps.hpp"
-
 namespace gofast::svm {
 namespace {
 
@@ -14,8 +12,9 @@ namespace {
 // would hold: a number of rows, and more for each positive.
 constexpr float kLeastRows = 150, kRowsPerPositive = 5;
 constexpr float kDampedRows = 8;  // With rho at least this over the number of rows, the bias does not swing.
-constexpr float kPace = 0.7;  // A lane must lower its squared violations by this factor a pass, on average.
-constexpr int kMostPasses = 60;
+constexpr float kPace = 0.9;  // A lane must lower its squared violations by this factor a pass, on average.
+constexpr int kMostPasses = 300;
+constexpr int kProofEvery = 8;  // Late in a run, lanes wait for such a pass, so as to share it.
 // As multiples of the last pass's typical violation:
 constexpr float kFar = 3;         // A row at a bound is set aside beyond this.
 constexpr float kOutlying = 1.8;  // A row is visited again from this.
@@ -65,11 +64,11 @@ void Lockstep::run(std::span<const Task> tasks) {
   Shuffler shuffle;
   std::iota(stretches_.begin(), stretches_.end(), 0);
   Allowance allowance(std::min(settings_.max_iterations, kMostPasses), queue_);
-  for (int pass = 0; open_lanes() && allowance.take_pass(); pass++) {
+  for (passes_ = 0; open_lanes() && allowance.take_pass(); passes_++) {
     shuffle(stretches_);
     const size_t visits = list_visits();
-    const size_t outliers = sweep(visits, pass ? Pass::later : Pass::first);
-    for (size_t lane = 0; lane < lanes_.size(); lane++) review(lanes_[lane], sweeps_[lane], pass);
+    const size_t outliers = sweep(visits, Pass::whole);
+    for (size_t lane = 0; lane < lanes_.size(); lane++) review(lanes_[lane], sweeps_[lane]);
     revisit(outliers);
   }
 }
@@ -124,7 +123,7 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
   sweep.sum = lane.sum;
   sweep.stiffness = centring_.stiffness;
   sweep.drift = drift(centring_, lane.active);
-  sweep.relaxation = pass == Pass::first ? 1 : kRelaxation;
+  sweep.relaxation = passes_ ? relaxation_after(passes_) : 1;
   sweep.negligible = lane.state == State::balancing ? 0 : kNegligible * goal;
   sweep.far = pass == Pass::revisit ? kUnbounded : std::max(kFar * lane.typical, goal);
   sweep.positive_cap = lane.terms.positive_cap;
@@ -154,19 +153,21 @@ size_t Lockstep::sweep(size_t visits, Pass pass) {
 }
 
 // Chooses the lane's next state, after a whole pass.
-void Lockstep::review(Lane& lane, const LaneSweep& sweep, int pass) {
+void Lockstep::review(Lane& lane, const LaneSweep& sweep) {
   if (!lane.is_open()) return;
   const float goal = lane.terms.goal();
   const bool even = lane.terms.is_balanced(lane.sum, kImbalance * goal, sweep.staying);
-  lane.pace = pass < 2 ? std::max(lane.pace, sweep.squares) : lane.pace * kPace;
+  lane.pace = passes_ < 2 ? std::max(lane.pace, sweep.squares) : lane.pace * kPace;
   const size_t among = lane.state == State::proving ? sweep.staying : lane.active;
   lane.typical = typical_violation(sweep.squares, among);
   lane.active = sweep.staying;
+  if (lane.state == State::proving) lane.calm_worst = calmer(lane.calm_worst);
+  const bool may_prove = passes_ < 2 * kManyPasses || passes_ % kProofEvery == 0;
   if (!(sweep.squares <= lane.pace)) {  // Or is not a number.
     lane.state = State::given_up;
   } else if (lane.state == State::proving && sweep.worst <= goal && even) {
     lane.state = State::proven;
-  } else if (sweep.worst < kCalmWorst * goal) {
+  } else if (sweep.worst < lane.calm_worst * goal && may_prove) {
     lane.state = even ? State::proving : State::balancing;
   } else {
     lane.state = State::descending;

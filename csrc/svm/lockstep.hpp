@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "svm/passes.hpp"
+#include "svm/steps.hpp"
 #include "svm/writer.hpp"
 
 namespace gofast::svm {
@@ -33,7 +34,7 @@ class Lockstep {
   std::optional<Solution> solution(int number, Writer& writer);
 
  private:
-  enum class Pass { first, later, revisit };
+  enum class Pass { whole, revisit };
   // A lane whose violations are small enough is balancing until its sum is too, and then proving.
   enum class State { descending, balancing, proving, proven, given_up };
   struct Lane {
@@ -43,6 +44,7 @@ class Lockstep {
     Terms terms;
     size_t positives = 0;
     State state = State::descending;
+    float calm_worst = kCalmWorst;
     float offset = 0, sum = 0;   // b - t and s, in steps.hpp.
     size_t active = 0;           // Rows that are not shrunk away.
     float typical = kUnbounded;  // The last pass's root mean square violation.
@@ -55,7 +57,7 @@ class Lockstep {
   size_t list_visits();
   LaneSweep plan(const Lane& lane, Pass pass) const;
   size_t sweep(size_t visits, Pass pass);
-  void review(Lane& lane, const LaneSweep& sweep, int pass);
+  void review(Lane& lane, const LaneSweep& sweep);
   void revisit(size_t outliers);
 
   const Problem& problem_;
@@ -64,6 +66,7 @@ class Lockstep {
   const Centring centring_;
   const int32_t stretch_rows_;  // Rows are shuffled in stretches of neighbours, which are read as a stream.
   size_t table_lanes_ = 0;      // Lanes in the tables, in use or not.
+  int passes_ = 0;              // Whole ones, in this run.
   std::vector<Lane> lanes_;
   std::vector<LaneSweep> sweeps_;
   Aligned<float> w_, alphas_;                           // See LaneTables.

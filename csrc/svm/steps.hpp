@@ -27,6 +27,13 @@ inline constexpr float kNegligible = 0.25;  // A violation that is not worth an 
 inline constexpr float kCalmWorst = 1.8;    // After a pass that met none worse, the proof is worth trying.
 inline constexpr float kImbalance = 4;      // The sum counts as zero within this.
 
+// A descent that has needed many passes is badly conditioned, and gains from a longer overshoot.
+inline constexpr int kManyPasses = 12;
+inline float relaxation_after(int passes) { return passes < kManyPasses ? kRelaxation : 1.5; }
+
+// A proof costs a pass over every row, so after each that fails, kCalmWorst is lowered.
+inline float calmer(float calm_worst) { return std::max(0.75f * calm_worst, 0.7f); }
+
 inline Centring centring_of(const Problem& problem, bool bias, float rho_share = kRho) {
   const float rho = rho_share * std::max(problem.spread(), 1e-6f);
   return bias ? Centring{1, rho, rho + problem.mean_square()} : Centring{};
