@@ -82,11 +82,11 @@ def with_trec_eval(clock, path):
 
 def run():
     for name, (layout, peer, *_) in FORMATS.items():
-        table, path = Table(f"{name} to documents", chart=False), laid_out(layout)
+        table, path = Table(f"{name} to documents"), laid_out(layout)
         table.add("gofast", measure(ours, [path], seconds=0.5))
         table.add_peer(peer, measure(parsing, path, name, environment=PARSERS, seconds=0.5), target=2)
         yield table
-    table = Table("Evaluating a saved run", f"From a TREC run, {RANKS} codes deep, to the measures.", chart=False)
+    table = Table("Evaluating a saved run", f"From a TREC run, {RANKS} codes deep, to the measures.")
     table.add("gofast", measure(evaluating, saved_run(), seconds=0.5))
     table.add_peer("pytrec_eval", measure(with_trec_eval, saved_run(), environment=PARSERS, seconds=0.5), target=2)
     yield table
