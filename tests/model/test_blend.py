@@ -228,7 +228,7 @@ def test_the_learner_finds_true_probabilities_that_no_line_gives():
 def test_on_real_abstracts_it_is_calibrated_and_ahead_of_its_parts(shared):
     vocabulary = Vocabulary.load(shared("data/mesh/descriptors.tsv.gz"))
     papers = [each for each in read_documents(shared("data/mesh/citations-1970s.jsonl.gz")) if int(each.id) % 5]
-    training, test = papers[::12], papers[5::24]
+    training, test = papers[::4], papers[5::24]  # From 1,000 papers, the error varies up to 0.03 by chance.
     blend, svms = (Model.train(training, vocabulary, method=method) for method in ("blend", "svm"))
     assert mean_precision(blend, test) > max(mean_precision(p, test) for p in (svms, blend.blend.lexicon.ranker)) + 0.05
     assert calibration_error(judged(blend, test)) < 0.03
