@@ -1,6 +1,8 @@
 """Solving other kinds of data.
 
-The settings are those of [Solving](#solving). All but the full articles are made from the 1970s set.
+The settings are those of [Solving](#solving). All but the full articles are made from the 1970s set. With ten dense
+features, a rare code's best weights are all zero, so every negative lies on the margin. Thousands of them can then be
+inside it by less than the tolerance, which shows in gofast's objective.
 """
 
 from bench.solvers import SolverTable

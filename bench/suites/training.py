@@ -68,6 +68,7 @@ def run():
             "includes sending the matrix and collecting the weights; the peak is the client's."
         )
         table = Table(f"Two Dask workers, {title}", note, basis="wall")
-        table.add("Two workers", measure(on_dask, name, 2, seconds=3))
-        table.add("One worker", measure(on_dask, name, 1, seconds=3), target=target)
+        two, one = (measure(on_dask, name, workers, repeats=3, seconds=40 / workers) for workers in (2, 1))
+        table.add("Two workers", two)
+        table.add("One worker", one, target=target)
         yield table

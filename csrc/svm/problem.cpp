@@ -138,30 +138,28 @@ void Problem::pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index
   features.resize(entries + kLookAhead);
   values_.resize(entries);
   coarse_values_.resize(entries);
-  const double scale = scale_;
-  for (int32_t index = 0; index < rows(); index++) {
-    const int32_t given = given_rows_[index], later = given_rows_[std::min(index + 2, rows() - 1)];
-    for (int64_t k = x.starts[later]; k < std::min(x.starts[later + 1], x.starts[later] + 96); k += 16) {
-      __builtin_prefetch(&x.columns[k]);
-      __builtin_prefetch(&x.values[k]);
-    }
-    const size_t begin = size_t{starts_[index]} * kBlock, end = size_t{starts_[index + 1]} * kBlock;
-    size_t at = begin;
-    for (int64_t k = x.starts[given]; k < x.starts[given + 1]; k++) {
+  coarse_rows_.resize(rows());
+  const float scale = scale_;
+  for (int32_t given = 0; given < x.rows(); folded_.end_row(), given++) {
+    if (places_[given] < 0) continue;
+    Row& row = rows_[places_[given]];
+    const size_t begin = size_t{row.begin} * kBlock, length = size_t{row.end} * kBlock - begin;
+    Index* const row_features = features.data() + begin;
+    float* const row_values = values_.data() + begin;
+    size_t at = 0;
+    for (int64_t k = x.starts[given], end = x.starts[given + 1]; k < end; k++) {
       const int32_t number = numbers[x.columns[k]];
       const float value = x.values[k] * scale;
       if (number == kFolded) [[unlikely]] {
         folded_.add(x.columns[k], value);
-        rows_[index].own += value * value;
+        row.own += value * value;
       } else {
-        features[at] = number;
-        values_[at++] = value;
+        row_features[at] = number;
+        row_values[at++] = value;
       }
     }
-    folded_.end_row();
-    for (; at < end; at++) features[at] = shared_features() + at % kBlock;
-    coarse_rows_.push_back(coarsen(std::span(values_).subspan(begin, end - begin), rows_[index].square,
-                                   coarse_values_.data() + begin));
+    for (; at < length; at++) row_features[at] = shared_features() + at % kBlock;
+    coarse_rows_[places_[given]] = coarsen({row_values, length}, row.square, coarse_values_.data() + begin);
   }
 }
 

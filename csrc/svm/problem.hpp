@@ -49,7 +49,7 @@ class Problem {
 
   const Kernels& kernels() const { return *kernels_; }
   PackedRows packed() const;
-  SparseView folded() const { return folded_.view(); }  // By our rows and the caller's features.
+  SparseView folded() const { return folded_.view(); }  // By the caller's rows and features.
 
   // Calls visit(place in its block, feature, value) for the row's entries that are not folded, padding too.
   template <class Visit>

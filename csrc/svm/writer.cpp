@@ -39,7 +39,7 @@ void Writer::write_weights(const Optimum& optimum, Solution& solution) {
                                            scale, features_.data(), weights_.data());
   const SparseView folded = problem_.folded();
   for (size_t k = 0; k < optimum.support.size(); k++) {
-    const int32_t row = optimum.support[k];
+    const int32_t row = problem_.given_row(optimum.support[k]);
     const float alpha = optimum.alphas[k];
     for (int64_t at = folded.starts[row], end = folded.starts[row + 1]; at < end; at++) {
       const float weight = alpha * folded.values[at];

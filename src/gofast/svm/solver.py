@@ -153,13 +153,14 @@ def _positives(Y: Any, height: int) -> Rows:
     """Codes by documents, without the zeros."""
     if not isinstance(Y, Rows) and np.ndim(Y) == 1:
         Y = Y.reshape(-1, 1) if hasattr(Y, "reshape") else np.reshape(Y, (-1, 1))
-    labels = Rows.of(Y, "Y")
-    if labels.height != height:
-        raise InputError(f"X has {height:,} rows, but Y has {labels.height:,}")
+    by_columns = getattr(Y, "format", None) == "csc"
+    labels = Rows.of(Y.T, "Y") if by_columns else transpose(Rows.of(Y, "Y"))
+    if labels.width != height:
+        raise InputError(f"X has {height:,} rows, but Y has {labels.width:,}")
     ones = labels.values == 1
     if labels.values[~ones].any():
         raise InputError(f"Y must hold only 0 and 1; found {labels.values[~ones & (labels.values != 0)][0]:g}")
-    return transpose(labels.keep(ones))
+    return labels.keep(ones)
 
 
 def _row_mask(rows: ArrayLike, height: int) -> NDArray[np.bool_]:
