@@ -2,11 +2,9 @@
 
 XR-Linear starts from a ready matrix and trains the codes that are on five or more citations. gofast's rows are those of
 the section above, so they also include reading the text, the rarer codes, the blend and saving; their P@5 is that of
-the SVMs alone. XR-Linear is run once for each size, and its CPU time kept. Set `GOFAST_BENCH_TREES=1000000` to run it
-on the million too, which takes it over an hour.
+the SVMs alone. XR-Linear takes over an hour on the million, so it is run once for each size and its CPU time kept. The
+times here were taken while the other core was busy, which can lengthen them.
 """
-
-import os
 
 from bench import Table, trees
 from bench.errors import BenchError
@@ -19,14 +17,13 @@ def run():
     if not (training := kept(["million"])):
         raise BenchError("run the `million` suite first")
     for n_documents, ours in zip(SYNTHETIC_SIZES, training[0].tables[0].rows, strict=True):
-        if n_documents <= int(os.environ.get("GOFAST_BENCH_TREES", 100_000)):
-            table = Table(f"Training on {n_documents:,} synthetic citations", basis="cpu")
-            ours.measurement.figures = {"P@5": ours.measurement.figures["P@5 of its SVMs"]}
-            table.add("gofast", ours.measurement)
-            theirs = trees.xr_linear_once(f"synthetic-{n_documents}")
-            del theirs.figures["P@1"]
-            table.add_peer("XR-Linear", theirs)
-            yield table
+        table = Table(f"Training on {n_documents:,} synthetic citations", basis="cpu")
+        ours.measurement.figures = {"P@5": ours.measurement.figures["P@5 of its SVMs"]}
+        table.add("gofast", ours.measurement)
+        theirs = trees.xr_linear_once(f"synthetic-{n_documents}")
+        del theirs.figures["P@1"]
+        table.add_peer("XR-Linear", theirs)
+        yield table
     table = exact_peers(1_000_000, 264, 8, target=20)
     table.basis = "cpu"
     yield table
