@@ -10,7 +10,7 @@ __doc__ += f"\n{SETTINGS}"
 
 def run():
     note = "SVM Light's time is its own report, which leaves out reading its file."
-    everything = SolverTable("1970s", "Solving all 4,459 codes", note, seconds=3)
+    everything = SolverTable("1970s", "Solving all 4,459 codes", note, seconds=5)
     everything.add_avx2()
     everything.add_linear_peers(120, target=50)
     everything.add_svm_light(24, target=150)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <optional>
 
@@ -27,22 +29,27 @@ class WorkQueue {
     return item < items_ && !stopping() ? std::optional(item) : std::nullopt;
   }
   void finish() { finished_++; }
-  size_t finished() const { return finished_; }
   // A worker whose items take long checks this as it goes.
-  bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
-  void stop() { stopping_ = true; }
+  bool stopping() const {
+    if (lone_poll_) poll_if_due();
+    return stopping_.load(std::memory_order_relaxed);
+  }
 
  private:
+  friend void run_workers(size_t, const Run&, const std::function<void(WorkQueue&)>&);
+  void poll_if_due() const;
+
   const size_t items_;
   std::atomic<size_t> taken_{0}, finished_{0};
-  std::atomic<bool> stopping_{false};
+  mutable std::atomic<bool> stopping_{false};
+  // A lone worker runs on the calling thread, so it also does the polling.
+  const std::function<void(size_t)>* lone_poll_ = nullptr;
+  mutable std::chrono::steady_clock::time_point next_poll_;
+  mutable std::exception_ptr poll_error_;
 };
 
 // Runs `worker` on up to run.threads threads, each with its own scratch space, over one queue of `items`
 // items. The first exception, from a worker or from run.poll, stops the queue and is thrown again here.
 void run_workers(size_t items, const Run& run, const std::function<void(WorkQueue&)>& worker);
-
-// The same, for short items: a single one runs on the calling thread, which saves starting another.
-void run_short_items(size_t items, const Run& run, const std::function<void(WorkQueue&)>& worker);
 
 }  // namespace gofast

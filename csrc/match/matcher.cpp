@@ -32,7 +32,7 @@ void Matcher::return_scanner(std::unique_ptr<Scanner> scanner) const {
 
 Found Matcher::find(std::span<const text::Text> texts, bool keep_overruled, const Run& run) const {
   std::vector<std::vector<Mention>> each(texts.size());
-  run_short_items(texts.size(), run, [&](WorkQueue& queue) {
+  run_workers(texts.size(), run, [&](WorkQueue& queue) {
     auto scanner = borrow_scanner();
     while (const auto item = queue.take()) {
       const auto mentions = scanner->scan(texts[*item], keep_overruled);

@@ -90,7 +90,7 @@ Sparse top_k(const Index& index, SparseView documents, size_t k, std::span<const
   std::vector<float> padded(plan.base.size(), Limits::infinity());
   std::ranges::transform(thresholds, padded.begin(), [&](float own) { return std::max(own, lowest); });
   std::vector<Sparse> parts(plan.blocks());
-  run_short_items(parts.size(), run, [&](WorkQueue& queue) {
+  run_workers(parts.size(), run, [&](WorkQueue& queue) {
     BlockScorer scorer(plan);
     Selector selector(plan, k, lowest, padded);
     while (const auto block = queue.take()) {
@@ -107,7 +107,7 @@ void all_scores(const Index& index, SparseView documents, std::span<const float>
                 std::span<float> scores, const Run& run) {
   const Plan plan(index, documents, intercepts, run.threads);
   const size_t width = index.targets();
-  run_short_items(plan.blocks(), run, [&](WorkQueue& queue) {
+  run_workers(plan.blocks(), run, [&](WorkQueue& queue) {
     BlockScorer scorer(plan);
     while (const auto block = queue.take()) {
       scorer.score(*block, [&](size_t document, size_t first_target, auto panel) {
@@ -122,7 +122,7 @@ void all_scores(const Index& index, SparseView documents, std::span<const float>
 std::vector<float> pair_scores(const Index& index, SparseView documents, std::span<const int32_t> rows,
                                std::span<const int32_t> targets, const Run& run) {
   std::vector<float> scores(rows.size());
-  run_short_items(parts_of(rows.size(), kBlockPairs), run, [&](WorkQueue& queue) {
+  run_workers(parts_of(rows.size(), kBlockPairs), run, [&](WorkQueue& queue) {
     while (const auto block = queue.take()) {
       for (size_t pair = *block * kBlockPairs; pair < std::min((*block + 1) * kBlockPairs, rows.size());
            pair++) {

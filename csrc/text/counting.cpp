@@ -134,7 +134,7 @@ template <class ColumnOf>
 std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis, const ColumnOf& column_of,
                           bool sorted, const Run& run) {
   std::vector<Sparse> parts((texts.size() + kTextsPerItem - 1) / kTextsPerItem);
-  run_short_items(parts.size(), run, [&](WorkQueue& queue) {
+  run_workers(parts.size(), run, [&](WorkQueue& queue) {
     RowCounter counter(analysis, column_of, total_length(texts));
     RowSorter sorter;
     while (const auto item = queue.take()) {
@@ -223,7 +223,7 @@ void renumber(std::span<int64_t> starts, std::span<int32_t> columns, std::span<f
     }
     starts[row + 1] = written;
   }
-  run_short_items((height + kRowsPerItem - 1) / kRowsPerItem, run, [&](WorkQueue& queue) {
+  run_workers((height + kRowsPerItem - 1) / kRowsPerItem, run, [&](WorkQueue& queue) {
     RowSorter sorter;
     while (const auto item = queue.take()) {
       for (size_t row = *item * kRowsPerItem; row < std::min(height, (*item + 1) * kRowsPerItem); row++) {

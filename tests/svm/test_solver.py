@@ -248,12 +248,13 @@ def test_the_iteration_limit_warns_once():
     assert np.isfinite(models.decision_function(X)).all()
 
 
-def test_ctrl_c_stops_a_long_solve():
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_stops_a_long_solve(threads):
     X, Y = problem(rows=4000, width=3000, codes=1, density=0.05, share=0.5)
     threading.Timer(0.3, _thread.interrupt_main).start()
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        gofast.train_svms(X, np.tile(Y, 500), C=1000, tol=1e-10, threads=1)  # Hours of work.
+        gofast.train_svms(X, np.tile(Y, 500), C=1000, tol=1e-10, threads=threads)  # Hours of work.
     assert time.process_time() - start < 2
 
 
