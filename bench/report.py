@@ -17,7 +17,7 @@ INTRODUCTION = """\
 - **Ratio** is the row's time over the first row's. Under 1×, the first row is the slower.
 - A **target** is the ratio that gofast aims for.
 
-Rows are timed one after another. On a virtual machine whose host is shared, as here, a ratio can move by a third
+Rows are timed one after another. On a virtual machine whose host is shared, as here, a ratio can move by half
 between two runs, so one that is near its target may fall on either side.
 """
 
