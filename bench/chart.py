@@ -45,7 +45,7 @@ def chart(results: list[Result], basis: Basis, titles: Container[str] | None = N
         _text(16, 26, "gofast's speed over its fastest peer's", style='font-size="16" font-weight="600"'),
         _text(16, 45, f"{machines}. Log scale; 1× is a tie.", style=f'fill="{GREY}"'),
     ]
-    for tick in (tick for tick in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000) if low <= tick <= high):
+    for tick in (tick for tick in (0.1, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000) if low <= tick <= high):
         shapes.append(f'<path d="M{place(tick):.1f} {TOP - 4}V{bottom}" stroke="{GREY if tick == 1 else "#e1e4e8"}"/>')
         shapes.append(_text(place(tick), bottom + 16, f"{tick:g}×", "middle", f'fill="{GREY}"'))
     for number, (title, ratio, peer) in enumerate(bars):
