@@ -4,10 +4,6 @@
 namespace gofast {
 namespace {
 
-std::span<const int32_t> columns_of(const SparseView& rows, int32_t row) {
-  return rows.columns.subspan(rows.starts[row], rows.starts[row + 1] - rows.starts[row]);
-}
-
 // A matrix that is given a row at a time. The weights can be most of a process's memory, and touching fresh
 // memory is slow, so they are written where they will stay.
 class RowWriter {
@@ -46,8 +42,8 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
   const SparseView labels = as_view(positives);
   std::vector<svm::Task> tasks(labels.rows());
   for (int32_t task = 0; task < labels.rows(); task++) {
-    tasks[task].positives = columns_of(labels, task);
-    if (omitted) tasks[task].omitted = columns_of(as_view(*omitted), task);
+    tasks[task].positives = labels.columns_of(task);
+    if (omitted) tasks[task].omitted = as_view(*omitted).columns_of(task);
   }
   RowWriter weights(tasks.size()), held_out(tasks.size()), alphas(tasks.size());
   std::vector<double> intercepts;

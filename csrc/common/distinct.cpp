@@ -9,11 +9,6 @@ namespace gofast {
 namespace {
 
 template <class T>
-std::span<const T> of_row(std::span<const T> entries, const SparseView& matrix, int32_t row) {
-  return entries.subspan(matrix.starts[row], matrix.starts[row + 1] - matrix.starts[row]);
-}
-
-template <class T>
 std::string_view bytes(std::span<const T> entries) {
   return {reinterpret_cast<const char*>(entries.data()), entries.size_bytes()};
 }
@@ -34,8 +29,8 @@ Sparse taken(const SparseView& matrix, std::span<const int32_t> rows) {
   copy.columns.reserve(matrix.columns.size());
   copy.values.reserve(matrix.values.size());
   for (const int32_t row : rows) {
-    const auto columns = of_row(matrix.columns, matrix, row);
-    const auto values = of_row(matrix.values, matrix, row);
+    const auto columns = matrix.columns_of(row);
+    const auto values = matrix.values_of(row);
     copy.columns.insert(copy.columns.end(), columns.begin(), columns.end());
     copy.values.insert(copy.values.end(), values.begin(), values.end());
     copy.end_row();
@@ -51,17 +46,15 @@ Distinct distinct_rows(SparseView features, SparseView labels) {
     int32_t row;
   };
   const auto content = [&](int32_t row) {
-    return std::tuple(bytes(of_row(features.columns, features, row)),
-                      bytes(of_row(features.values, features, row)),
-                      bytes(of_row(labels.columns, labels, row)));
+    return std::tuple(bytes(features.columns_of(row)), bytes(features.values_of(row)),
+                      bytes(labels.columns_of(row)));
   };
   const auto before = [&](Keyed a, Keyed b) {
     return a.key != b.key ? a.key < b.key : content(a.row) < content(b.row);
   };
   std::vector<Keyed> order;
   for (int32_t row = 0; row < features.rows(); row++) {
-    order.push_back(
-        {fingerprint(of_row(features.columns, features, row), of_row(features.values, features, row)), row});
+    order.push_back({fingerprint(features.columns_of(row), features.values_of(row)), row});
   }
   std::sort(order.begin(), order.end(), before);
 

@@ -15,6 +15,9 @@ struct SparseView {
   int32_t width = 0;
 
   int32_t rows() const { return static_cast<int32_t>(starts.size() - 1); }
+  size_t length(int32_t row) const { return starts[row + 1] - starts[row]; }
+  std::span<const int32_t> columns_of(int32_t row) const { return columns.subspan(starts[row], length(row)); }
+  std::span<const float> values_of(int32_t row) const { return values.subspan(starts[row], length(row)); }
 };
 
 struct Sparse {
