@@ -11,10 +11,10 @@ from gofast.corpus.formats.context import Count
 from gofast.corpus.formats.fields import TEXT_FIELDS, Heading
 from gofast.errors import GofastWarning, InputError
 from gofast.reading import as_pmid, clean_id
-from gofast.reading.missing import MISSING
+from gofast.reading.missing import LONGEST_MISSING, MISSING
 
 cdef frozenset missing = MISSING
-cdef Py_ssize_t longest_missing = max(map(len, MISSING))
+cdef Py_ssize_t longest_missing = LONGEST_MISSING
 cdef Py_ssize_t MOST_SHARED = 100_000
 cdef tuple CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 
