@@ -14,7 +14,7 @@ class Case:
         self.X = Rows.of(sparse.random_array((400, 300), density=0.05, rng=random))
         self.positives = Rows.of(random.random((90, 400)) < random.random((90, 1)) ** 3 / 2)
         self.settings = SolverSettings(prune=0.01)
-        self.expected = Solver(self.X).solve(self.positives, self.settings, threads=1)
+        self.expected = Solver(self.X).solve(self.positives, self.settings, estimate_held_out=True, threads=1)
 
     def check(self, solved):
         def arrays(of):

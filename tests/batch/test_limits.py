@@ -50,7 +50,7 @@ def test_rows_that_lie_past_entry_2_to_the_31_are_solved(case, tmp_path):
     columns, values = after_hole(case.X.columns, "columns"), after_hole(case.X.values, "values")
     X = Rows(np.r_[0, hole + case.X.starts], columns, values, case.X.width)
     positives = case.positives._replace(columns=case.positives.columns + 1, width=X.height)
-    solved = Solver(X, costs=np.arange(X.height) > 0).solve(positives, case.settings)
+    solved = Solver(X, costs=np.arange(X.height) > 0).solve(positives, case.settings, estimate_held_out=True)
     # Rows are numbered differently, so the two agree to the solver's tolerance and not to the bit.
     np.testing.assert_allclose(solved.models.intercepts, case.expected.models.intercepts, atol=0.01)
     np.testing.assert_array_equal(take(X, np.arange(1, X.height)).values, case.X.values)

@@ -15,7 +15,9 @@ def default_c(X):
 def solve(X, Y, costs=None, threads=1, omitted=None, **settings):
     omitted = None if omitted is None else Rows.of(omitted.T)
     solver = Solver(Rows.of(X), costs)
-    return solver.solve(Rows.of(Y.T), SolverSettings(**settings), omitted=omitted, threads=threads)
+    return solver.solve(
+        Rows.of(Y.T), SolverSettings(**settings), omitted=omitted, estimate_held_out=True, threads=threads
+    )
 
 
 def assert_optimal(X, Y, solved, C=None, cost_factor=1.0, bias=True, tol=1e-3, costs=None):

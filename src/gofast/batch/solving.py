@@ -31,7 +31,7 @@ def solve_codes(
     checkpoints: str | os.PathLike[str] | None = None,
     client: Any = None,
 ) -> Solved:
-    """What `Solver(X).solve(positives, settings)` gives, to the bit, solved a block at a time.
+    """What `Solver.solve` gives with held-out scores, to the bit, solved a block at a time.
 
     selection: gives each code only its own best words, as a `SelectingSolver` does.
     tuning_documents: marks the documents whose held-out scores are wanted, where not all are.

@@ -71,14 +71,15 @@ class Solver:
         settings: SolverSettings,
         *,
         omitted: Rows | None = None,
-        estimate_held_out: bool = True,
+        estimate_held_out: bool = False,
         threads: int | None = None,
         advance: Callable[[int], None] | None = None,
     ) -> Solved:
         """Solve a task for each row of `positives`, tasks by documents, whose values are ignored.
 
-        `omitted`, of the same shape, lists the documents that each task leaves out. `advance` is told now and then
-        how many tasks are finished. Nothing is warned of: see `warn_of_limit`.
+        `omitted`, of the same shape, lists the documents that each task leaves out. The held-out scores are
+        empty without `estimate_held_out`. `advance` is told now and then how many tasks are finished. Nothing is
+        warned of: see `warn_of_limit`.
         """
         for lists in (positives, omitted or positives):
             if (lists.height, lists.width) != (positives.height, self.height):
@@ -144,7 +145,7 @@ def train_svms(
     positives = _positives(Y, documents.height)
     if rows is not None:
         costs = _row_mask(rows, documents.height) * (1 if costs is None else _row_costs(costs, documents.height))
-    solved = Solver(documents, costs).solve(positives, settings, estimate_held_out=False, threads=threads)
+    solved = Solver(documents, costs).solve(positives, settings, threads=threads)
     warn_of_limit(solved.converged, settings)
     return solved.models
 
