@@ -20,6 +20,8 @@ class Document(msgspec.Struct, frozen=True, gc=False):
     journal: str | None = None
     major: tuple[str, ...] = ()  # Those of the codes that are major topics.
     chemicals: tuple[str, ...] = ()  # Names of substances.
+    doi: str | None = None  # In lower case, with no prefix: 10.1000/abc.
+    rejected: tuple[str, ...] = ()  # Codes that a curator rejected.
 
     @property
     def text(self) -> str:

@@ -1,7 +1,8 @@
-"""PMIDs as people type them and spreadsheets save them."""
+"""PMIDs and DOIs as people type them and spreadsheets save them."""
 
 import re
 import unicodedata
+from urllib.parse import unquote
 
 _PMID = re.compile(
     r"""(?: (?:pmid|pubmed(?:\s?id)?) \s*[:_#-]?\s*
@@ -11,6 +12,7 @@ _PMID = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,8})[Ee]\+?0?([1-8])")
+_DOI = re.compile(r"(?:doi:?\s*)?(?P<link>\S*doi[.-]org[^/\s]*/)?(10\.\d{4,9}(?:\.\d+)*(?:/|%2f)\S+)", re.IGNORECASE)
 
 
 def as_pmid(text: str) -> str | None:
@@ -22,6 +24,12 @@ def as_pmid(text: str) -> str | None:
         return found[1] + found[2] if len(found[2]) == int(found[3]) else None
     found = _PMID.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 100 else None
     return found and re.sub("[,. ]", "", found[1])
+
+
+def as_doi(text: str) -> str | None:
+    """Return the DOI that opens `10.1000/A`, `doi: 10.1000/A` or a link to doi.org, in lower case, or else None."""
+    found = _DOI.match(text.strip())
+    return found and (unquote(found[2]) if found["link"] else found[2]).rstrip(".,;").lower()
 
 
 def clean_id(text: str) -> str:

@@ -15,6 +15,7 @@ from xopen import xopen
 
 from gofast.errors import InputError
 from gofast.reading.files import PathName
+from gofast.reading.passed_over import PassedOver
 
 RECORD_LIMIT = 64 << 20  # Of one line, row or XML record. The longest articles are a tenth of it.
 WHOLE_LIMIT = 2 << 30  # Of a file that is read whole, and so may be one line.
@@ -33,8 +34,11 @@ _XML_ROOT = re.compile(
 class Source:
     """A decompressed input. `head` can be looked at freely; the content can be read once."""
 
-    def __init__(self, name: str, file: BinaryIO, *, is_file: bool = False) -> None:
+    def __init__(
+        self, name: str, file: BinaryIO, *, is_file: bool = False, passed_over: PassedOver | None = None
+    ) -> None:
         self.name = name
+        self.passed_over = passed_over or PassedOver()
         self.is_file = is_file  # Not a pipe, so a read never waits.
         self.plain_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", Path(name).name)
         self.suffix = Path(self.plain_name).suffix.lower()
@@ -59,6 +63,10 @@ class Source:
 
     def error(self, line: int | None, problem: str) -> InputError:
         return InputError.at(self.name, line, problem)
+
+    def pass_over(self, kind: str, example: str | None = None, line: int | None = None, count: int = 1) -> None:
+        """Say that the file holds something that was not used, or lacks something. PassedOver explains how."""
+        self.passed_over.add(self.name, kind, example, line, count)
 
     def blocks(self) -> Iterator[bytes]:
         """Yield the bytes, cut anywhere."""
@@ -136,15 +144,18 @@ class Source:
 
 
 @contextmanager
-def open_source(path: PathName, name: str | None = None) -> Iterator[Source]:
-    """Open a file, or standard input for "-". Raises InputError for what no reader could take."""
+def open_source(path: PathName, name: str | None = None, passed_over: PassedOver | None = None) -> Iterator[Source]:
+    """Open a file, or standard input for "-". Raises InputError for what no reader could take.
+
+    On closing it warns of what was passed over, unless the caller gathers that in a `passed_over` of its own.
+    """
     with ExitStack() as stack:
         file = sys.stdin if path == "-" else stack.enter_context(Path(path).open("rb"))
         # Without a name xopen goes by the content, which is right when a browser has unpacked a ".gz".
         nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
         unpacked = stack.enter_context(xopen(nameless, "rb", threads=0))
         name = name or ("standard input" if path == "-" else str(path))
-        source = Source(name, unpacked, is_file=path != "-" and Path(path).is_file())
+        source = Source(name, unpacked, is_file=path != "-" and Path(path).is_file(), passed_over=passed_over)
         if (source.xml_root or "").lower() == "html" or source.head.lstrip()[:14].lower() == "<!doctype html":
             raise source.error(None, "this is a web page, not a data file: the download may have failed")
         if source.head.startswith("%PDF-"):
@@ -154,3 +165,5 @@ def open_source(path: PathName, name: str | None = None) -> Iterator[Source]:
         if source.head.count("\0") * 1000 > len(source.head) + 1000 and not source.is_workbook:
             raise source.error(None, "this is a binary file or an archive, not UTF-8 text: unpack or convert it")
         yield source
+    if passed_over is None:
+        source.passed_over.warn()
