@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gofast.corpus.document import BATCH_DOCUMENTS, Document, as_documents, batches
 from gofast.errors import InputError
+from gofast.progress import Progress
 from gofast.scores import Scores
 from gofast.threads import map_ahead
 from gofast.vocabulary import Vocabulary
@@ -59,6 +60,18 @@ class Scorer(ABC):
     def trained_on(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
         """Which of these documents it learned from: a test on them would flatter it."""
         return np.zeros(len(documents), bool)
+
+    def noting_trained_on(self, texts: Iterable[str | Document], progress: Progress) -> Iterator[Document]:
+        """Pass the documents through, and after the last one note how many of them it learned from, if any."""
+        total = seen = 0
+        for batch in batches(as_documents(texts)):
+            total += len(batch)
+            seen += int(self.trained_on(batch).sum())
+            yield from batch
+        if seen:
+            progress.note(
+                f"the model was trained on {seen:,} of these {total:,} documents, so it will mostly repeat their labels"
+            )
 
     def stream(
         self,

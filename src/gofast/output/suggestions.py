@@ -36,7 +36,8 @@ def write_suggestions(
     `format` is tsv, csv, xlsx, jsonl or trec; by default the path's suffix decides. No path is standard output.
     """
     format = choose_format(path, format, SUGGESTION_FORMATS)
-    batches = _counted(scorer.stream(texts, top, explain=explain, threads=threads), progress)
+    documents = scorer.noting_trained_on(texts, progress)
+    batches = _counted(scorer.stream(documents, top, explain=explain, threads=threads), progress)
     if assigned_only:
         batches = ((ids, scores.keep(scores.assigned)) for ids, scores in batches)
     if format == "trec":
