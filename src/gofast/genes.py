@@ -46,15 +46,19 @@ def rank_genes(
     """Yield each gene that has a paper among the documents, with its best `top` codes.
 
     By default those are the best ten and every other assigned one. `new_only` leaves out what the gene's annotations
-    already state, imply or deny. Raises InputError if no document is linked to a gene.
+    already state, imply or deny. A paper never supports a code that the gene's `decisions` reject for it. Raises
+    InputError if no document is linked to a gene.
     """
     if top is not None and top < 1:
         raise InputError(f"top must be 1 or more; got {top}")
     genes = [gene for gene in genes if gene.papers]
     linked = {paper for gene in genes for paper in gene.papers}
-    # Deep enough that a gene with one paper still has `top` codes once the known ones are gone.
-    depth = (top or DEFAULT_TOP) * (3 if new_only else 1)
-    candidates = _score_papers(scorer, (d for d in documents if d.id in linked), depth, threads, progress)
+    knowledge = _Knowledge(scorer.vocabulary)
+    rejected = [knowledge.rejected(gene, paper) for gene in genes for paper in gene.decisions]
+    # Deep enough that a gene with one paper still has `top` codes once the known and the rejected ones are gone.
+    depth = (top or DEFAULT_TOP) * (3 if new_only else 1) + max(map(len, rejected), default=0)
+    papers = scorer.noting_trained_on((document for document in documents if document.id in linked), progress)
+    candidates = _score_papers(scorer, papers, depth, threads, progress)
     if not candidates:
         example = f", such as {min(linked)}" if linked else ""
         raise InputError(f"no document is among the {len(linked):,} papers that are linked to genes{example}")
@@ -62,7 +66,6 @@ def rank_genes(
     progress.note(
         f"found {len(candidates):,} of {len(linked):,} linked papers, for {len(met):,} of {len(genes):,} genes"
     )
-    knowledge = _Knowledge(scorer.vocabulary)
     return ((gene, _rank(gene, candidates, scorer, knowledge, top, new_only)) for gene in met)
 
 
@@ -86,6 +89,10 @@ class _Knowledge:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._resolve = cache(lambda label: vocabulary.resolve(label) or label)
         self._ancestors = cache(vocabulary.ancestors)
+
+    def rejected(self, gene: Gene, paper: str) -> set[str]:
+        latest = {self._resolve(label): accepted for label, accepted in gene.decisions.get(paper, ())}
+        return {code for code, accepted in latest.items() if not accepted}
 
     def judge(self, gene: Gene) -> Callable[[str], tuple[Status, list[str]]]:
         evidence: dict[str, set[str]] = defaultdict(set)
@@ -114,8 +121,10 @@ def _rank(
 ) -> list[GeneCode]:
     support: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
     for paper in gene.papers:
+        rejected = knowledge.rejected(gene, paper) if paper in gene.decisions else ()
         for column, score, assigned in candidates.get(paper, ()):
-            support[column].append((-score, paper, assigned))
+            if not rejected or scorer.codes[column] not in rejected:
+                support[column].append((-score, paper, assigned))
     for entries in support.values():
         entries.sort()
     status = knowledge.judge(gene)

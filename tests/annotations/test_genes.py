@@ -6,6 +6,7 @@ import pytest
 from Bio.UniProt import GOA
 
 from gofast import Document, InputError, Model, Vocabulary
+from gofast.cli import main
 from gofast.corpus.annotations import Gene, read_annotations, read_links
 from gofast.corpus.annotations.genes import with_annotations
 from gofast.genes import GeneCode, rank_genes
@@ -165,7 +166,9 @@ def test_the_command(run, saved, gaf_row, tmp_path):
     command += ["--output", tmp_path / "out.GAF"]
     assert "give --database" in run(*command, status=1).stderr
     run(*command, "--database", "UniProtKB", "--taxon", "human")
-    assert "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\t\tF\t" in (tmp_path / "out.GAF").read_text()
+    assert (
+        "UniProtKB\tQ9\tQ9\tenables\tGO:0016301\tPMID:1\tIEA\tUniProtKB:Q9\tF\t" in (tmp_path / "out.GAF").read_text()
+    )
 
 
 @pytest.mark.parametrize("header", ["", "gene,pmid\n"])
@@ -183,3 +186,82 @@ def test_letter_case_counts_only_where_it_tells_genes_apart():
     annotated = [Gene("A:1", "TP53"), Gene("A:2", "SURF1"), Gene("B:2", "Surf1")]
     joined = with_annotations([Gene("tp53"), Gene("Surf1"), Gene("surf1")], annotated)
     assert [gene.id for gene in joined] == ["A:1", "B:2", "surf1"]
+
+
+def support(saved, gaf_row, decisions, *arguments, **options):
+    """The papers behind each gene's codes, when P1 and P2 are both linked to the papers 1 and 2."""
+    links = saved("".join(gaf_row(KINASE, pmid, gene=gene) for pmid in (1, 2) for gene in ("P1", "P2")))
+    genes = read_annotations([saved(decisions), links], keep_genes=True).genes.values()
+    return {
+        symbol: {code.name: "".join(code.papers) for code in codes}
+        for symbol, codes in ranked(genes, *arguments, **options).items()
+    }
+
+
+@pytest.mark.parametrize("new_only", [False, True])
+@pytest.mark.parametrize("label", [NUCLEUS, "GO:0000001", "Nucleus"])
+def test_a_paper_supports_no_code_that_was_rejected_for_it(saved, gaf_row, label, new_only):
+    decisions = f"document,code,decision\n2,{label},rejected\n1,{COMPLEX},rejected\n"
+    found = support(saved, gaf_row, decisions, new_only=new_only)
+    assert [(codes["nucleus"], "complex" in codes) for codes in found.values()] == [("1", False)] * 2
+    assert support(saved, gaf_row, f"{decisions}2,{NUCLEUS},accepted\n")["SymP1"]["nucleus"] == "21"
+
+
+@pytest.mark.parametrize(
+    ("decisions", "papers"),
+    [
+        ("gene,pmid,code,decision\nsymp1,2,nucleus,rejected\n", ["1", "21"]),
+        ("gene,pmid,code,decision\nP2,2,nucleus,rejected\nSymP1,2,nucleus,accepted\n", ["21", "1"]),
+        ("gene,pmid,code,decision\nanother name,2,nucleus,rejected\n", ["1", "1"]),
+        ("pmid,code,qualifier\n2,nucleus,NOT\n", ["1", "1"]),
+    ],
+)
+def test_a_rejection_holds_for_the_gene_that_it_names_or_else_for_all(saved, gaf_row, decisions, papers):
+    assert [codes["nucleus"] for codes in support(saved, gaf_row, decisions).values()] == papers
+
+
+def test_a_paper_keeps_a_code_that_is_accepted_for_one_of_its_genes(saved):
+    table = "gene,pmid,code,decision\nA,1,x,accepted\nB,1,x,rejected\nA,1,y,accepted\nA,1,y,rejected\n"
+    assert read_annotations(saved(table)).decisions == {"1": {"x": True, "y": False}}
+
+
+@pytest.mark.parametrize("options", [[], ["--new"], ["--links", "links"], ["--links", "links", "--new"]])
+@pytest.mark.parametrize("format", ["gaf", "tsv", "jsonl"])
+def test_the_command_writes_no_rejected_term_and_counts_training_papers(
+    saved, gaf_row, tmp_path, monkeypatch, capsys, format, options
+):
+    monkeypatch.chdir(tmp_path)
+    training = [Document("31000007", "kinase nucleus", codes=(KINASE, NUCLEUS)), Document("8", "x", codes=(COMPLEX,))]
+    Model.train(training, GO, method="svm", threshold=0.0).save("model")
+    saved('{"pmid": "31000007", "title": "kinase nucleus"}\n', "papers")
+    saved(gaf_row(COMPLEX, 31000007), "old")
+    saved("gene,pmid\nSymP1,31000007\n", "links")
+    saved(f"document,code,decision\n31000007,{NUCLEUS},rejected\n", "decisions")
+    command = ["genes", "papers", "--model", "model", "--format", format, "-o", "out", "--annotations", "old", *options]
+    assert main(command) == 0
+    assert NUCLEUS in (tmp_path / "out").read_text()
+    assert "trained on 1 of" in capsys.readouterr().err
+    assert main([*command, "--annotations", "decisions"]) == 0
+    assert KINASE in (tmp_path / "out").read_text()
+    assert NUCLEUS not in (tmp_path / "out").read_text()
+
+
+def test_a_gaf_keeps_gos_rules(tmp_path, notes):
+    function = ("molecular_function",)
+    barred = ["gocheck_obsoletion_candidate", "gocheck_do_not_annotate", "gocheck_do_not_manually_annotate"]
+    terms = [Term(f"GO:000001{n}", hierarchies=function, subsets=(name,)) for n, name in enumerate(barred)]
+    terms += [Term(code, hierarchies=function) for code in ("GO:0003674", "GO:0005515", "GO:0005488")]
+    papers = ["12", "10.1000/a|b", "PMC3", "FB:FBrf4", "new.tsv:3", "draft"]
+    codes = [GeneCode(code, "", 1, True, ["12"], "no", []) for code in (COMPLEX, *(term.code for term in terms))]
+    rows = [
+        (Gene("DB:1", taxon="9606"), [GeneCode(KINASE, "", 1, True, papers, "no", [])]),
+        (Gene("DB:2", taxon="9606", type="protein_complex"), codes),
+    ]
+    write_gaf(rows, Vocabulary([*GO.values(), *terms], "2026-08-05"), tmp_path / "out.gaf", progress=notes)
+    lines = (tmp_path / "out.gaf").read_text().splitlines()
+    assert "!go-version: http://purl.obolibrary.org/obo/go/releases/2026-08-05/go.owl" in lines
+    assert [line.split("\t")[4:8] for line in lines if line[0] != "!"] == [
+        [KINASE, reference, "IEA", "DB:1"] for reference in ("PMID:12", "DOI:10.1000/a%7Cb", "PMCID:PMC3", "FB:FBrf4")
+    ]
+    for count in ("2 from a paper", "1 of a complex", "4 to a term that GO bars", "2 to binding"):
+        assert count in notes.text

@@ -5,7 +5,8 @@
 
 The links come from --links, a table of genes and PMIDs, or else from the annotations that pass the filters. A code's
 score is that of the gene's best paper. The column `annotated` says whether the gene already has the code (yes), has
-a more specific one (implied), or has a NOT that covers it (negated).
+a more specific one (implied), or has a NOT that covers it (negated). A paper never supports a code that
+a review's decisions, given as further --annotations, reject for it.
 
 GAF 2.2 holds the assigned codes only, as electronic annotations (IEA).
 """
@@ -64,7 +65,7 @@ def run(arguments: Namespace, console: Console) -> None:
         scorer, documents, genes, arguments.top, new_only=arguments.new, threads=arguments.threads, progress=console
     )
     if format == "gaf":
-        n_rows = write_gaf(ranked, scorer.vocabulary, arguments.output, arguments.assigned_by)
+        n_rows = write_gaf(ranked, scorer.vocabulary, arguments.output, arguments.assigned_by, progress=console)
         console.note(f"wrote {n_rows:,} electronic annotations")
     else:
         write_genes(ranked, arguments.output, format)
@@ -73,7 +74,7 @@ def run(arguments: Namespace, console: Console) -> None:
 def _genes(arguments: Namespace, console: Console) -> list[Gene]:
     from gofast.corpus.annotations import read_links
     from gofast.corpus.annotations.annotation import listed
-    from gofast.corpus.annotations.genes import with_annotations
+    from gofast.corpus.annotations.genes import note_decisions, with_annotations
     from gofast.corpus.annotations.species import taxa_of, taxon_in
 
     if not arguments.links and not arguments.annotations:
@@ -85,6 +86,7 @@ def _genes(arguments: Namespace, console: Console) -> list[Gene]:
     if arguments.links:
         genes = with_annotations(read_links(arguments.links, arguments.species or ()).values(), genes)
         if annotations:
+            note_decisions(genes, annotations.reviewed)
             matched = sum(gene.id in annotations.genes for gene in genes)
             console.note(f"found annotations for {matched:,} of {len(genes):,} linked genes")
     elif not genes and annotations and annotations.documents:

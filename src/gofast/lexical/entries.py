@@ -15,7 +15,7 @@ from gofast.lexical.customs import CUES
 from gofast.lexical.settings import MatchSettings
 from gofast.lexical.wordings import Wording, wordings
 from gofast.vocabulary import Term, Vocabulary
-from gofast.vocabulary.go import ROOTS
+from gofast.vocabulary.go import OBSOLETION_CANDIDATE, ROOTS
 
 SOURCES = ("NAME", "EXACT", "NARROW", "RELATED", "BROAD", "CUE")  # The closest to the term's meaning first.
 INEXACT, CUE = SOURCES.index("NARROW"), SOURCES.index("CUE")
@@ -43,7 +43,10 @@ class Entries:
         suggestible: bool = True,
         cues: bool = False,
     ) -> Entries:
-        """Of the suggestible terms, or else of all live ones but GO's roots. Raises InputError if there are none."""
+        """Of the suggestible terms, or else of all live ones but GO's roots and candidates for obsoletion.
+
+        Raises InputError if there are none.
+        """
         terms = _chosen_terms(vocabulary, within, suggestible)
         shouted = settings.variants and _is_in_capitals(terms)
         owners = _owners(vocabulary) if settings.settle_synonyms else {}
@@ -80,7 +83,11 @@ def _chosen_terms(vocabulary: Vocabulary, within: Iterable[str], suggestible: bo
         raise InputError(f"expected a Vocabulary, got a {type(vocabulary).__name__}: for a file, use load(path)")
     chosen = vocabulary.select(within) if within else vocabulary
     offered = vocabulary.suggestible if suggestible else vocabulary
-    terms = [term for code, term in offered.items() if code in chosen and not term.obsolete and code not in ROOTS]
+    terms = [
+        term
+        for code, term in offered.items()
+        if code in chosen and not term.obsolete and code not in ROOTS and OBSOLETION_CANDIDATE not in term.subsets
+    ]
     if not terms:
         raise InputError(f"the {'chosen part of the ' if within else ''}vocabulary has no term that can be suggested")
     return terms

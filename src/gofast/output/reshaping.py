@@ -22,6 +22,7 @@ class Reshaped(Scorer):
         their codes, itself or above it.
     ancestors: add every code above a suggested one; with a slim, every one that is in it.
     most_specific: keep no code together with a descendant. An assigned code never gives way to an unassigned one.
+        MeSH's check tags stay, as indexers keep Adult beside Middle Aged.
 
     A code that stands for others has the best of their scores, and is assigned if any of them is. The detail `via`
     names the one whose score and evidence it has.
@@ -46,7 +47,9 @@ class Reshaped(Scorer):
         self.codes = list(dict.fromkeys([*scorer.codes, *vocabulary]))  # The scorer's columns keep their numbers.
         self.names = [*scorer.names, *map(vocabulary.name, self.codes[len(scorer.codes) :])]
         self._columns = {code: column for column, code in enumerate(self.codes)}
+        self._check_tags = [self._columns[code] for code in vocabulary.check_tags]
         self._above = cache(self._find_above)
+        self._displaced = cache(lambda column: [c for c in self._above(column) if c not in self._check_tags])
         self._targets = cache(self._find_targets)
 
     @property
@@ -81,11 +84,14 @@ class Reshaped(Scorer):
         scores = replace(scores, codes=self.codes)
         if self._ancestors or self._slim is not None:
             scores = _moved(scores, self._targets)
-        return _most_specific(scores, self._above) if self._most_specific else scores
+        if not self._most_specific:
+            return scores
+        return scores.keep(_most_specific(scores, self._displaced) | np.isin(scores.columns, self._check_tags))
 
     def _find_above(self, column: int) -> list[int]:
         distances = self.vocabulary.ancestors(self.codes[column])
-        return [self._columns[code] for code in sorted(distances, key=distances.__getitem__)]
+        staying = (code for code in distances if go.OBSOLETION_CANDIDATE not in self.vocabulary[code].subsets)
+        return [self._columns[code] for code in sorted(staying, key=distances.__getitem__)]
 
     def _find_targets(self, column: int) -> list[int]:
         targets = [c for c in (column, *self._above(column)) if self._slim is None or self.codes[c] in self._slim]
@@ -127,10 +133,10 @@ def _moved(scores: Scores, targets: Callable[[int], list[int]]) -> Scores:
     )
 
 
-def _most_specific(scores: Scores, above: Callable[[int], list[int]]) -> Scores:
+def _most_specific(scores: Scores, above: Callable[[int], list[int]]) -> NDArray[np.bool_]:
     pairs = pack(scores.rows, scores.columns)
     sources, ancestors = expand(pairs, above)
     kept = ~among(pairs, distinct(ancestors[scores.assigned[sources]]))
     # An assigned code that is still here outweighs the unassigned ones below it.
     kept[sources[among(ancestors, distinct(pairs[kept & scores.assigned]))]] = False
-    return scores.keep(kept & ~among(pairs, distinct(ancestors[kept[sources]])))
+    return kept & ~among(pairs, distinct(ancestors[kept[sources]]))

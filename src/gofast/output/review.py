@@ -29,7 +29,8 @@ def write_review(
     """Write one self-contained page (None is standard output), and return the number of documents on it.
 
     A document's `codes` are its existing labels. `top` is as in `Scorer.suggest`. A code that is outside the parts
-    `within`, or is in `exclude`, is shown neither as a suggestion nor as a missed label.
+    `within`, or is in `exclude`, is shown neither as a suggestion nor as a missed label. Nor is one that is among a
+    document's `rejected`.
     """
     batch = list(_distinct(as_documents(documents)))
     if not batch:
@@ -48,7 +49,8 @@ def write_review(
             for document, suggestions in zip(part, suggested, strict=True):
                 fields = {name: getattr(document, name) for name in ("id", "title", "abstract", "year", "journal")}
                 rows = pages.rows(vocabulary, suggestions, document.codes)
-                rows = [row for row in rows if row.code not in excluded and (not within or row.code in wanted)]
+                hidden = excluded.union(document.rejected)
+                rows = [row for row in rows if row.code not in hidden and (not within or row.code in wanted)]
                 # The browser keeps decisions under this key. They outlive the page being made again with more
                 # documents or a newer model, but those on GO do not turn up on a page of MeSH.
                 shown.append(fields | {"key": _digest([hierarchies, document.id, document.text]), "rows": rows})

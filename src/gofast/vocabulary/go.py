@@ -16,5 +16,8 @@ ASPECTS = {
     "cellular_component": Aspect("GO:0005575", "C", "CC", "located_in"),
 }
 ROOTS = frozenset(aspect.root for aspect in ASPECTS.values())
-GROUPING_SUBSETS = frozenset({"gocheck_do_not_annotate", "gocheck_do_not_manually_annotate"})
+OBSOLETION_CANDIDATE = "gocheck_obsoletion_candidate"
+# No annotation may be made to these: terms that only group others (GORULE:0000008), or are to go (GORULE:0000065).
+BARRED_SUBSETS = frozenset({"gocheck_do_not_annotate", "gocheck_do_not_manually_annotate", OBSOLETION_CANDIDATE})
 PROTEIN_COMPLEX = "GO:0032991"
+BINDING = frozenset({"GO:0005488", "GO:0005515"})  # Binding and protein binding say nothing without a partner.

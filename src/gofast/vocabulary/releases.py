@@ -10,7 +10,7 @@ from gofast.vocabulary.vocabulary import Vocabulary, require_loaded
 
 @dataclass(frozen=True)
 class ReleaseMap:
-    targets: list[str | None]  # What each old code is now, or None if it is retired. Several may have become one.
+    targets: list[str | None]  # What each old code is now, or None if retired or barred. Several may have become one.
     added: list[str]  # Codes worth suggesting that the old release lacked and that no old code became.
     counts: dict[str, int]  # Of the old codes: kept, merged, replaced, retired. Then new.
     release: str | None
@@ -26,7 +26,7 @@ def map_release(codes: Sequence[str], old: Vocabulary | None, new: Vocabulary) -
     Raises InputError if `new` has never heard of most of them: then it is some other vocabulary.
     """
     require_loaded(new)
-    traced = [new.trace(code) for code in codes]
+    traced = [(None, "barred") if now and new.is_barred(now) else (now, fate) for now, fate in map(new.trace, codes)]
     fates = Counter(fate for _, fate in traced)
     if 2 * fates["unknown"] > len(codes):
         example = next(code for code, (_, fate) in zip(codes, traced, strict=True) if fate == "unknown")

@@ -257,15 +257,18 @@ class Vocabulary(Mapping[str, Term]):
 
     # Sets of codes
 
+    def is_barred(self, code: str) -> bool:
+        """Whether GO allows no annotation to the code: it is a root, only groups others, or is to become obsolete."""
+        return code in go.ROOTS or (code in self._terms and not go.BARRED_SUBSETS.isdisjoint(self._terms[code].subsets))
+
     @cached_property
     def suggestible(self) -> dict[str, Term]:
-        """The live terms, less GO's roots and grouping terms and MeSH's publication types, which label no paper."""
+        """The live terms, less GO's barred ones and MeSH's publication types, which label no paper."""
         return {
             code: term
             for code, term in self._terms.items()
             if not term.obsolete
-            and code not in go.ROOTS
-            and go.GROUPING_SUBSETS.isdisjoint(term.subsets)
+            and not self.is_barred(code)
             and not (term.hierarchies == (mesh.PUBLICATION_BRANCH,) and code.startswith("D"))
         }
 

@@ -8,7 +8,7 @@ from gofast.corpus.annotations import gaf, gene2go, gpad, table
 from gofast.corpus.annotations.annotation import Annotation, listed
 from gofast.corpus.annotations.evidence import DEFAULT_EVIDENCE, NOTHING_KNOWN, evidence_codes
 from gofast.corpus.annotations.filtering import RowFilter
-from gofast.corpus.annotations.genes import Gene, gene_of
+from gofast.corpus.annotations.genes import Gene, add_accepted, gene_of, note_decisions
 from gofast.corpus.annotations.species import taxa_of
 from gofast.progress import SILENT, Progress
 from gofast.reading import PathName, Source, list_files, open_source
@@ -25,6 +25,7 @@ class Annotations:
     decisions: dict[str, dict[str, bool]] = field(default_factory=dict)  # Codes accepted or rejected, latest last.
     genes: dict[str, Gene] = field(default_factory=dict)
     amends_documents: bool = True  # Only decisions were read, so they apply to the documents' own labels.
+    reviewed: list[Annotation] = field(default_factory=list)  # Decisions, and NOT rows that name no gene.
 
     @property
     def documents(self) -> list[str]:
@@ -43,7 +44,7 @@ def read_annotations(
     """Read and merge GAF, GPAD, gene2go and tables, each recognised by its content. Raises InputError.
 
     `species` are names or NCBI taxa (all by default), and `evidence` codes, groups or "all"; a row that states neither
-    passes. A NOT row is never a label. With `keep_genes`, `.genes` holds each gene's papers and codes.
+    passes. A NOT row is never a label. With `keep_genes`, `.genes` has each gene's papers, codes and decisions.
     """
     taxa = taxa_of(species)
     allowed = evidence_codes(listed(evidence) or DEFAULT_EVIDENCE)
@@ -56,6 +57,10 @@ def read_annotations(
         progress.note(f"{source.name}: {wanted.summary()}")
         annotations.amends_documents &= wanted.is_review
     annotations.labels = {document: list(codes) for document, codes in labels.items()}
+    annotations.decisions = _decisions(annotations.reviewed)
+    if keep_genes:
+        add_accepted(annotations.genes, annotations.reviewed)
+        note_decisions(annotations.genes.values(), annotations.reviewed)
     return annotations
 
 
@@ -71,17 +76,17 @@ def _rows(source: Source, wanted: RowFilter) -> Iterable[Annotation]:
 
 def _merge(rows: Iterable[Annotation], wanted: RowFilter, labels: _Labels, into: Annotations) -> None:
     for row in rows:
-        gene = _noted_gene(row, into.genes) if wanted.keep_genes and row.gene else None
         if row.accepted is not None:
             wanted.decisions += 1
-            for document in row.documents:
-                decisions = into.decisions.setdefault(document, {})
-                decisions.pop(row.code, None)
-                decisions[row.code] = row.accepted
-        elif wanted.keep_genes and not wanted.admits_evidence(row.evidence):  # Else the reader has seen to it.
+            into.reviewed.append(row)
+            continue
+        gene = _noted_gene(row, into.genes) if wanted.keep_genes and row.gene else None
+        if wanted.keep_genes and not wanted.admits_evidence(row.evidence):  # Else the reader has seen to it.
             wanted.count_dropped(row.taxon, row.evidence)
         elif row.negated:
             wanted.negated += 1
+            if not row.gene:  # It can only be about the paper, whichever its genes are.
+                into.reviewed.append(row)
         elif not row.documents:
             wanted.no_document += 1
         else:
@@ -92,10 +97,24 @@ def _merge(rows: Iterable[Annotation], wanted: RowFilter, labels: _Labels, into:
                     codes.append(row.code)
 
 
+def _decisions(reviewed: list[Annotation]) -> dict[str, dict[str, bool]]:
+    """The later of two decisions holds, but a paper keeps a code that is accepted for any one of its genes."""
+    by_gene: dict[tuple[str, str], dict[str, bool]] = {}
+    for row in reviewed:
+        for document in row.documents if row.accepted is not None else ():
+            earlier = by_gene.pop((document, row.code), {})
+            others = {gene: made for gene, made in earlier.items() if gene and row.gene}
+            by_gene[document, row.code] = others | {row.gene: bool(row.accepted)}
+    decisions: dict[str, dict[str, bool]] = {}
+    for (document, code), made in by_gene.items():
+        decisions.setdefault(document, {})[code] = any(made.values())
+    return decisions
+
+
 def _noted_gene(row: Annotation, genes: dict[str, Gene]) -> Gene:
     gene = gene_of(row, genes)
     if row.negated:
         gene.denied.add(row.code)
-    elif row.evidence != NOTHING_KNOWN and row.accepted is not False:
+    elif row.evidence != NOTHING_KNOWN:
         gene.known.setdefault(row.code, set()).add(row.evidence)
     return gene
