@@ -265,3 +265,12 @@ def test_a_gaf_keeps_gos_rules(tmp_path, notes):
     ]
     for count in ("2 from a paper", "1 of a complex", "4 to a term that GO bars", "2 to binding"):
         assert count in notes.text
+
+
+def test_only_a_kind_of_complex_has_the_relation_part_of(tmp_path):
+    pore = Term("GO:0005643", parents=(COMPLEX,), hierarchies=COMPONENT)
+    side = Term("GO:1990876", parents=(pore.code,), wholes=(pore.code,), hierarchies=COMPONENT)
+    codes = [GeneCode(term.code, "", 1, True, ["12"], "no", []) for term in (pore, side)]
+    write_gaf([(Gene("DB:1", taxon="9606"), codes)], Vocabulary([*GO.values(), pore, side]), tmp_path / "out.gaf")
+    rows = (tmp_path / "out.gaf").read_text().splitlines()[-2:]
+    assert [row.split("\t")[3] for row in rows] == ["part_of", "located_in"]

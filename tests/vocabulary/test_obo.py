@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofast import InputError, Vocabulary
+from gofast.errors import GofastWarning
 from gofast.vocabulary import Synonym, Term
 from gofast.vocabulary.formats._obo import TermParser
 
@@ -69,7 +70,8 @@ name: imported
     ],
 )
 def test_reads_the_tags_that_matter(load, saved):
-    vocabulary = load(saved(OBO))
+    with pytest.warns(GofastWarning, match="left out 1 term imported from other ontologies: 'CHEBI'"):
+        vocabulary = load(saved(OBO))
     assert vocabulary.release == "2024-01-17"
     assert list(vocabulary) == ["GO:0008150", "GO:0000001", "GO:0000002", "GO:0000003"]
     assert vocabulary["GO:0000001"] == Term(
@@ -77,6 +79,7 @@ def test_reads_the_tags_that_matter(load, saved):
         'poly{oxy} "α" transport',
         synonyms=(Synonym('a ! b {c} "d" e'), Synonym("no scope", "RELATED"), Synonym("old style", "NARROW")),
         parents=("GO:0008150", "GO:0000002"),
+        wholes=("GO:0000002",),
         hierarchies=("biological_process",),
         subsets=("goslim_generic",),
         alternative_ids=("GO:0000009",),
@@ -132,6 +135,7 @@ def test_any_escaped_text_comes_back_wherever_the_blocks_end(text, data):
     assert parser.finish() == [Term("X:1", text, (Synonym(text, "BROAD"),))]
 
 
+@pytest.mark.filterwarnings("ignore::gofast.errors.GofastWarning")
 def test_every_truncation_loads_or_is_refused(load):
     refused = 0
     for end in range(0, len(OBO), 3):
@@ -163,11 +167,12 @@ def test_graph_json_gives_replacements_and_the_release(load):
         load(json.dumps({"graphs": [graph]})[:-3])
 
 
+@pytest.mark.filterwarnings("ignore:.*imported from other ontologies")
 def test_obo_and_graph_json_give_the_same_terms(shared):
     def facts(name):
         terms = Vocabulary.load(shared(f"data/go/samples/{name}")).values()
         return {
-            t.code: (t.name, t.hierarchies, *map(set, (t.synonyms, t.parents, t.subsets, t.alternative_ids)))
+            t.code: (t.name, t.hierarchies, *map(set, (t.synonyms, t.parents, t.wholes, t.subsets, t.alternative_ids)))
             for t in terms
         }
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Mapping
 
 from gofast.archive import Archive, Part
-from gofast.derived import Product, derived
 from gofast.progress import Progress
 from gofast.vocabulary import Vocabulary
+from gofast.vocabulary.remarks import Product, Remarked, derived_with_remarks, warned
 
 _PACKAGES = ("features", "lexical", "reading", "vocabulary")
 
@@ -21,8 +21,9 @@ def load_compiled(
 ) -> Product:
     """What `build` makes of the file, from the cache if it is there. `recipe` is all else that it depends on."""
 
-    def make() -> Product:
+    def make() -> Remarked[Product]:
         with progress.step("Compiling the vocabulary"):
-            return build(Vocabulary.load(path))
+            vocabulary, remarks = Vocabulary.load_with_remarks(path)
+            return build(vocabulary), remarks
 
-    return derived(path, recipe, _PACKAGES, make, parts, restore, progress)
+    return warned(derived_with_remarks(path, recipe, _PACKAGES, make, parts, restore, progress))

@@ -14,6 +14,7 @@ from gofast.output.formats import Destination, open_output
 from gofast.progress import SILENT, Progress
 from gofast.reading import as_doi, as_pmid
 from gofast.vocabulary import Vocabulary, go
+from gofast.vocabulary.hierarchy import distances
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PMCID = re.compile(r"PMC\d+")
@@ -96,7 +97,8 @@ def _objection(gene: Gene, found: GeneCode, vocabulary: Vocabulary) -> str | Non
 
 
 def _is_complex(code: str, vocabulary: Vocabulary) -> bool:
-    return go.PROTEIN_COMPLEX in [code, *vocabulary.ancestors(code)]
+    """A part of a complex, such as one side of the nuclear pore, need not be a complex itself."""
+    return go.PROTEIN_COMPLEX in distances([code], lambda c: set(vocabulary[c].parents) - set(vocabulary[c].wholes))
 
 
 def _field(text: str) -> str:

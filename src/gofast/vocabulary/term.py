@@ -25,3 +25,4 @@ class Term(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     consider: tuple[str, ...] = ()
     tree_numbers: tuple[str, ...] = ()  # Places in a tree such as MeSH's: C04.557 lies under C04, in branch C.
     uri: str = ""  # Where the file gives one that the code does not imply.
+    wholes: tuple[str, ...] = ()  # Those of the parents that it is a part of, and not a kind of.

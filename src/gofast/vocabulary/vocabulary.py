@@ -15,6 +15,7 @@ from gofast.errors import InputError
 from gofast.vocabulary import go, mesh
 from gofast.vocabulary.hierarchy import children_of, distances, tree_parent
 from gofast.vocabulary.identifiers import id_within, page_of, short_id, uri_of
+from gofast.vocabulary.remarks import Remarked, derived_with_remarks, warned
 from gofast.vocabulary.term import Term
 
 # What became of a label. The first four lead to a live code.
@@ -34,19 +35,25 @@ class Vocabulary(Mapping[str, Term]):
     def load(cls, path: str | os.PathLike[str]) -> Vocabulary:
         """Read OBO, OBO Graph JSON, MeSH XML, SKOS or a table, recognised by its content. Raises InputError.
 
-        A large file is parsed once, and then found in the cache by its content.
+        Whatever is left out is named in a GofastWarning. A large file is parsed once, and then found in the cache by
+        its content.
         """
+        return warned(cls.load_with_remarks(path))
 
-        def parse() -> Vocabulary:
+    @classmethod
+    def load_with_remarks(cls, path: str | os.PathLike[str]) -> Remarked[Vocabulary]:
+        """As `load`, returning the messages in place of warning with them."""
+
+        def parse() -> Remarked[Vocabulary]:
+            from gofast.reading import PassedOver
             from gofast.vocabulary.formats import read_terms
 
-            return cls(*read_terms(path))
+            passed_over = PassedOver()
+            return cls(*read_terms(path, passed_over)), passed_over.messages()
 
         if not Path(path).is_file() or Path(path).stat().st_size < _WORTH_CACHING:
             return parse()
-        from gofast.derived import derived
-
-        return derived(
+        return derived_with_remarks(
             path,
             "terms",
             ["vocabulary", "reading"],

@@ -2,15 +2,15 @@
 
 import os
 
-from gofast.reading import open_source
+from gofast.reading import PassedOver, open_source
 from gofast.vocabulary.formats import mesh_xml, obo, obo_graph, skos, table
 from gofast.vocabulary.term import Term
 
 FORMATS = (obo, obo_graph, mesh_xml, skos, table)  # In the order in which they are tried.
 
 
-def read_terms(path: str | os.PathLike[str]) -> tuple[list[Term], str | None]:
-    with open_source(path) as source:
+def read_terms(path: str | os.PathLike[str], passed_over: PassedOver | None = None) -> tuple[list[Term], str | None]:
+    with open_source(path, passed_over=passed_over) as source:
         if not source.is_workbook and not source.head.strip():
             raise source.error(None, "the vocabulary is empty")
         reader = next((reader for reader in FORMATS if reader.recognises(source)), None)
@@ -21,4 +21,8 @@ def read_terms(path: str | os.PathLike[str]) -> tuple[list[Term], str | None]:
         terms, release = reader.read(source)
         if not terms:
             raise source.error(None, "the vocabulary has no terms")
+        if any(term.name for term in terms):  # A list of bare codes lacks nothing.
+            for term in terms:
+                if not (term.name or term.synonyms or term.obsolete):
+                    source.pass_over("found no name for {count} term(s), which no text can match", term.code)
         return terms, release

@@ -75,7 +75,7 @@ cdef class TermParser:
     cdef str code, name
     cdef tuple hierarchies
     cdef bint obsolete
-    cdef list synonyms, parents, subsets, alternative_ids, replaced_by, consider
+    cdef list synonyms, parents, wholes, subsets, alternative_ids, replaced_by, consider
 
     def __init__(self, error):
         self.error = error
@@ -143,6 +143,7 @@ cdef class TermParser:
             self.take_word(self.parents, word)
         elif equals(tag, b"relationship") and (equals(word, b"part_of") or equals(word, b"BFO:0000050")):
             self.take_word(self.parents, first_word(Span(word.end, value.end)))
+            self.wholes.append(self.parents[-1])
         elif equals(tag, b"subset"):
             self.take_word(self.subsets, word)
         elif equals(tag, b"alt_id"):
@@ -175,7 +176,7 @@ cdef class TermParser:
     cdef open_term(self):
         self.term_line = self.line
         self.code, self.name, self.hierarchies, self.obsolete = "", "", (), False
-        self.synonyms, self.parents, self.subsets = [], [], []
+        self.synonyms, self.parents, self.wholes, self.subsets = [], [], [], []
         self.alternative_ids, self.replaced_by, self.consider = [], [], []
 
     cdef close_term(self):
@@ -196,5 +197,8 @@ cdef class TermParser:
                 self.obsolete,
                 tuple(self.replaced_by),
                 tuple(self.consider),
+                (),
+                "",
+                tuple([whole for whole in self.wholes if self.parents.count(whole) == 1]),
             )
         )

@@ -4,7 +4,7 @@ import re
 
 from gofast.reading import Source
 from gofast.vocabulary.formats._obo import TermParser
-from gofast.vocabulary.formats.checks import as_ontology
+from gofast.vocabulary.formats.checks import INSTANCES, as_ontology
 from gofast.vocabulary.term import Term
 
 _OPENING = re.compile(r"^ *(format-version:|\[Term\])", re.MULTILINE)
@@ -24,6 +24,7 @@ def read(source: Source) -> tuple[list[Term], str | None]:
     for block in source.text_blocks():
         parser.feed(block)
         has_relations = has_relations or "\n[Typedef]" in block
+        source.pass_over(INSTANCES, count=block.count("[Instance]\n"))
     terms = as_ontology(source, parser.finish(), ontology)
     # OBO has no mark for its end, but GO's releases close with their relations.
     if source.ended_in_line and ontology == "go" and len(terms) > _GO_RELEASE_TERMS and not has_relations:

@@ -6,7 +6,7 @@ from collections import defaultdict
 import msgspec
 
 from gofast.reading import Source, decode_json
-from gofast.vocabulary.formats.checks import as_ontology
+from gofast.vocabulary.formats.checks import INSTANCES, as_ontology
 from gofast.vocabulary.go import ASPECTS
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.term import Scope, Synonym, Term
@@ -61,11 +61,19 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> tuple[list[Term], str | None]:
     graphs = decode_json(source, _Document).graphs or [_Graph()]
-    parents: dict[str, dict[str, None]] = defaultdict(dict)
+    parents: dict[str, dict[str, bool]] = defaultdict(dict)  # With whether the link is is_a.
     for edge in (edge for graph in graphs for edge in graph.edges):
         if edge.pred == "is_a" or short_id(edge.pred) in _UPWARD:
-            parents[edge.sub][short_id(edge.obj)] = None
-    terms = [_term(node, tuple(parents[node.id])) for graph in graphs for node in graph.nodes if node.type == "CLASS"]
+            links, parent = parents[edge.sub], short_id(edge.obj)
+            links[parent] = links.get(parent) or edge.pred == "is_a"
+    terms = []
+    for node in (node for graph in graphs for node in graph.nodes):
+        if node.type == "CLASS":
+            terms.append(_term(node, parents[node.id]))
+        elif node.type == "INDIVIDUAL":
+            source.pass_over(INSTANCES)
+        elif not node.type and node.id in parents:  # The others with no type are properties.
+            source.pass_over("left out {count} node(s) with no type", node.id)
     merged = {code for term in terms for code in term.alternative_ids}  # Each also has a deprecated node of its own.
     terms = [term for term in terms if not (term.obsolete and not term.name and term.code in merged)]
     ontology, release = _ONTOLOGY.search(graphs[0].id), _RELEASE.search(graphs[0].meta.version)
@@ -76,7 +84,7 @@ def _local_name(uri: str) -> str:
     return uri.rpartition("/")[2].rpartition("#")[2]
 
 
-def _term(node: _Node, parents: tuple[str, ...]) -> Term:
+def _term(node: _Node, parents: dict[str, bool]) -> Term:
     values = defaultdict(list)
     for value in node.meta.basic_property_values:
         values[_local_name(value.pred)].append(value.val)
@@ -84,7 +92,8 @@ def _term(node: _Node, parents: tuple[str, ...]) -> Term:
         short_id(node.id),
         node.lbl,
         synonyms=tuple(Synonym(s.val, _SCOPES.get(_local_name(s.pred), "RELATED")) for s in node.meta.synonyms),
-        parents=parents,
+        parents=tuple(parents),
+        wholes=tuple(parent for parent, is_kind in parents.items() if not is_kind),
         hierarchies=tuple(name for name in values["hasOBONamespace"] if name in ASPECTS),
         subsets=tuple(map(_local_name, node.meta.subsets)),
         alternative_ids=tuple(map(short_id, values["hasAlternativeId"])),

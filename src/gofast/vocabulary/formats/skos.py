@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from gofast.reading import Source
-from gofast.vocabulary.formats.checks import without_repeats
+from gofast.vocabulary.formats.checks import OTHER_LANGUAGES, without_repeats
 from gofast.vocabulary.hierarchy import placed_by_roots
 from gofast.vocabulary.identifiers import short_id, uri_of
 from gofast.vocabulary.term import Synonym, Term
@@ -46,19 +46,32 @@ def read(source: Source) -> tuple[list[Term], str | None]:
         names, alternatives = labels(concept, "prefLabel"), labels(concept, "altLabel", "hiddenLabel")
         language = next((tag for tag in ("en", "", *sorted(names)) if tag in names), "")
         name, *others = sorted(set(names.get(language, [""])))
-        others += sorted({text for tag in ("en", "", language) for text in alternatives.get(tag, [])})
+        others += sorted(
+            {text for found in (names, alternatives) for tag in ("en", "", language) for text in found.get(tag, [])}
+            - {name, *others}
+        )
+        for tag in sorted({*names, *alternatives} - {"en", "", language}):
+            count = len(names.get(tag, ())) + len(alternatives.get(tag, ()))
+            source.pass_over(OTHER_LANGUAGES, tag, count=count)
+        broader = set(graph.objects(concept, SKOS.broader | ~SKOS.narrower))
+        for parent in sorted(map(str, broader - concepts)):
+            source.pass_over("left out {count} link(s) to a broader concept that the file lacks", parent)
         terms.append(
             Term(
                 code,
                 name,
                 synonyms=tuple(map(Synonym, others)),
-                parents=codes(graph.objects(concept, SKOS.broader | ~SKOS.narrower)),
+                parents=codes(broader),
                 obsolete=str(graph.value(concept, OWL.deprecated)).lower() in ("true", "1"),
                 replaced_by=codes(graph.objects(concept, DCTERMS.isReplacedBy)),
                 uri="" if uri_of(code) == str(concept) else str(concept),
             )
         )
-    schemes = graph.subjects(RDF.type, SKOS.ConceptScheme)
+    schemes = set(graph.subjects(RDF.type, SKOS.ConceptScheme))
+    groups = {node for kind in (SKOS.Collection, SKOS.OrderedCollection) for node in graph.subjects(RDF.type, kind)}
+    named = set(graph.subjects(SKOS.prefLabel | extended.prefLabel))
+    for node in sorted(map(str, named - concepts - schemes - groups)):
+        source.pass_over("left out {count} named resource(s) not of the type skos:Concept", node)
     release = min((str(text) for scheme in schemes for text in graph.objects(scheme, OWL.versionInfo)), default=None)
     return placed_by_roots(without_repeats(terms)), release
 
