@@ -2,6 +2,7 @@ import asyncio
 import http.client
 import json
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import httpx
 import pytest
@@ -59,7 +60,8 @@ def test_the_annif_client_gets_what_the_library_gives(address, ranker, monkeypat
         (SUGGEST, {"data": {"text": "a", "limit": -1}}, 400, "limit"),
         (SUGGEST, {"data": {"text": "a", "threshold": "nan"}}, 400, "threshold"),
         (SUGGEST, {"data": {"text": "a", "language": "fi"}}, 400, "language"),
-        (SUGGEST, {"content": b"text=\xff"}, 400, "utf-8"),
+        (SUGGEST, {"content": b"text=\xff"}, 400, "not UTF-8"),
+        (SUGGEST, {"content": b"text=a" + b"&a" * 1000}, 400, "1,000 fields"),
         (SUGGEST, {"json": {"text": "a"}}, 415, "suggest-batch"),
         (f"{SUGGEST}-batch", {"json": {"documents": [{"text": "a"}] * 33}}, 400, "32"),
         (f"{SUGGEST}-batch", {"content": b'{"documents": ['}, 400, "truncated"),
@@ -74,6 +76,67 @@ def test_a_bad_request_is_refused_with_its_cause(client, path, sent, status, cau
     assert (reply.status_code, reply.headers["content-type"]) == (status, "application/problem+json")
     assert cause in reply.json()["detail"]
     assert client.get("/health").json() == {"status": "ok"}
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16", "utf-16-le", "utf-16-be"])
+def test_text_in_another_encoding_is_refused(client, encoding):
+    text = "Sjögren's syndrome" if encoding == "windows-1252" else TEXT
+    field = f"text={quote(text, encoding=encoding)}"
+    replies = [
+        client.post(SUGGEST, content=field),
+        client.post(f"{SUGGEST}?{field}"),
+        client.post(SUGGEST, content=f"text={text}".encode(encoding)),
+        client.post(f"{SUGGEST}-batch", content=f'{{"documents": [{{"text": "{text}"}}]}}'.encode(encoding)),
+        client.post("/explain", content=f'{{"title": "{text}"}}'.encode(encoding)),
+    ]
+    for reply in replies:
+        assert reply.status_code == 400
+        assert "not UTF-8" in reply.json()["detail"]
+
+
+def test_a_byte_order_mark_or_a_stray_nul_is_accepted(client):
+    expected = client.post(SUGGEST, data={"text": TEXT}).json()["results"]
+    marked = client.post(SUGGEST, data={"text": f"\ufeff{TEXT}\0"}).json()["results"]
+    assert [result["uri"] for result in marked] == [result["uri"] for result in expected]
+    batch = json.dumps({"documents": [{"text": TEXT}]}).encode("utf-8-sig")
+    assert client.post(f"{SUGGEST}-batch", content=batch).json()[0]["results"] == expected
+
+
+def test_a_long_form_is_read_as_the_same_text_in_json(client):
+    text = f"{'é 50% β+γ & ' * 9000}{TEXT}"
+    expected = client.post(f"{SUGGEST}-batch", json={"documents": [{"text": text}]}).json()[0]["results"]
+    assert len(expected) >= 3
+    assert client.post(SUGGEST, data={"text": text}).json()["results"] == expected
+
+
+def test_numbers_may_be_spelled_as_for_annif(client):
+    expected = client.post(SUGGEST, data={"text": TEXT, "threshold": 0.01, "limit": 2}).json()["results"]
+    spelled = {"threshold": ".01", "limit": "02"}
+    assert len(expected) == 2
+    assert client.post(SUGGEST, data={"text": TEXT, **spelled}).json()["results"] == expected
+    batch = client.post(f"{SUGGEST}-batch", params=spelled, json={"documents": [{"text": TEXT}]})
+    assert batch.json()[0]["results"] == expected
+
+
+def test_only_the_allowed_origins_may_read_replies(client, serving, ontology, ranker):
+    def allowed(asker, origin):
+        asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
+        replies = [
+            asker.options(f"{SUGGEST}-batch", headers={"Origin": origin, **asking}),
+            asker.post(SUGGEST, data={"text": TEXT}, headers={"Origin": origin}),
+            asker.post(SUGGEST, headers={"Origin": origin}),
+        ]
+        return {reply.headers.get("access-control-allow-origin") for reply in replies}
+
+    assert allowed(client, "https://a.example") == {None}
+    with (
+        serving("--vocabulary", ontology, "--allow-origin", "https://a.example/") as address,
+        httpx.Client(base_url=address, trust_env=False) as other,
+    ):
+        assert allowed(other, "https://a.example") == {"https://a.example"}
+        assert allowed(other, "https://b.example") == {None}
+    with pytest.raises(ValueError, match="a scheme and a host"):
+        create_app(ranker, origins=["a.example"])
 
 
 def test_an_oversized_request_is_refused_before_its_body_is_sent(address):

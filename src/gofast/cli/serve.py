@@ -19,6 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow-host", action="append", default=[], metavar="NAME", help="a host name that a proxy passes on"
     )
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="a site whose pages may call the server from a browser, or * for any (default: none)",
+    )
     parser.add_argument("--project", default="gofast", metavar="ID", help="the id in the routes (default: gofast)")
     options.add_threads(parser)
 
@@ -28,5 +35,7 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
 
     scorer = options.load_scorer(arguments, console)
     modified = datetime.fromtimestamp(Path(arguments.model).stat().st_mtime, UTC) if arguments.model else None
-    app = create_app(scorer, arguments.project, modified=modified, threads=arguments.threads)
+    app = create_app(
+        scorer, arguments.project, modified=modified, threads=arguments.threads, origins=arguments.allow_origin
+    )
     serve(app, arguments.host, arguments.port, names=arguments.allow_host, progress=console)

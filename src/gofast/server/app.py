@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from http import HTTPStatus
 from typing import Any
-from urllib.parse import parse_qsl
 
 import msgspec
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
@@ -22,7 +22,7 @@ from gofast.output import pages
 from gofast.scorer import Scorer, Suggestion
 from gofast.server import messages
 from gofast.server.batching import Batcher
-from gofast.server.messages import MAX_REQUEST_BYTES
+from gofast.server.bodies import Bodies, from_form, from_json
 from gofast.server.openapi import Operation, describe
 from gofast.threads import thread_count
 
@@ -32,11 +32,20 @@ _MARGIN_SCALE = 4.0  # Spreads the usual margins, from -1.5 to 1, over most of (
 
 
 def create_app(
-    scorer: Scorer, project: str = "gofast", *, modified: datetime | None = None, threads: int | None = None
+    scorer: Scorer,
+    project: str = "gofast",
+    *,
+    modified: datetime | None = None,
+    threads: int | None = None,
+    origins: Sequence[str] = (),
 ) -> Starlette:
-    """An application for any ASGI server. `project` is its id in the routes, and `modified` when it was trained."""
+    """An application for any ASGI server. `project` is its id in the routes, and `modified` when it was trained.
+
+    Browsers let the pages of `origins`, such as "https://example.org", read its replies. "*" stands for every page.
+    """
     if not re.fullmatch(r"\w[\w.-]*", project, re.ASCII):
         raise InputError(f"a project's id is made of letters, digits, '.', '-' and '_'; got {project!r}")
+    middleware = [_allowing(origins)] if origins else []
     api = _Api(scorer, project, modified, thread_count(threads))
     one = "/v1/projects/{project_id}"
     operations = [
@@ -53,13 +62,14 @@ def create_app(
     ]
     description = describe(operations)
     page = pages.embedded({"project": project}).join(pages.frame("paste", connects=True))
+    bodies = Bodies()
     routes = [
-        *map(_route, operations),
+        *(_route(operation, bodies) for operation in operations),
         Route("/v1/openapi.json", _json(description), methods=["GET"]),
         Route("/", HTMLResponse(page), methods=["GET"]),
     ]
     refused = (HTTPException, msgspec.MsgspecError, UnicodeError, RecursionError, InputError, ClientDisconnect)
-    return Starlette(routes=routes, exception_handlers=dict.fromkeys(refused, _problem))
+    return Starlette(routes=routes, middleware=middleware, exception_handlers=dict.fromkeys(refused, _problem))
 
 
 class _Api:
@@ -85,22 +95,21 @@ class _Api:
         media_type = request.headers.get("content-type", "")
         if "json" in media_type or "multipart" in media_type:
             raise HTTPException(415, "send a form (application/x-www-form-urlencoded), or send JSON to suggest-batch")
-        fields = dict(parse_qsl((await _body(request)).decode(), keep_blank_values=True))
-        form = msgspec.convert({**request.query_params, **fields}, messages.Form, strict=False)
+        form = await from_form(request, request.state.body, messages.Form)
         return messages.Results((await self._results([form.document()], form))[0])
 
     async def suggest_batch(self, request: Request) -> list[messages.BatchResults]:
         """Suggest codes for up to 32 texts"""
         self._check_project(request)
-        options = msgspec.convert(dict(request.query_params), messages.Options, strict=False)
-        texts = msgspec.json.decode(await _body(request), type=messages.Batch).documents
+        options = await from_form(request, b"", messages.Options)
+        texts = from_json(request.state.body, messages.Batch).documents
         found = await self._results([text.document() for text in texts], options)
         return [messages.BatchResults(results, text.document_id) for text, results in zip(texts, found, strict=True)]
 
     async def explain(self, request: Request) -> list[pages.Row]:
         """Suggest codes for a paper, with the model's own scores and their reasons"""
-        paper = msgspec.json.decode(await _body(request), type=messages.Paper)
-        (found,) = await self._batcher.suggest([Document("", paper.title, paper.abstract)], None, explain=True)
+        paper = from_json(request.state.body, messages.Paper)
+        (found,) = await self._batcher.suggest([paper.document()], None, explain=True)
         return pages.rows(self._vocabulary, found)
 
     async def show_project(self, request: Request) -> messages.Project:
@@ -142,23 +151,22 @@ class _Api:
         return messages.Result(self._uris[found.code], found.name or found.code, found.code, score, found.assigned)
 
 
-def _route(operation: Operation) -> Route:
+def _route(operation: Operation, bodies: Bodies) -> Route:
     async def endpoint(request: Request) -> Response:
-        return _json(await operation.handler(request))
+        async with bodies.holding(request) as request.state.body:
+            return _json(await operation.handler(request))
 
     return Route(operation.path, endpoint, methods=[operation.method])
 
 
-async def _body(request: Request) -> bytearray:
-    body = bytearray()
-    if int(request.headers.get("content-length", 0)) <= MAX_REQUEST_BYTES:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_REQUEST_BYTES:
-                break
-        else:
-            return body
-    raise HTTPException(413, f"a request may have up to {MAX_REQUEST_BYTES:,} bytes")
+def _allowing(origins: Sequence[str]) -> Middleware:
+    allowed = [origin.lower().removesuffix("/") for origin in origins]
+    for origin in allowed:
+        if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*\s]+", origin):
+            raise InputError(f"an origin is a scheme and a host, such as https://example.org, or *; got {origin!r}")
+    return Middleware(
+        CORSMiddleware, allowed, allow_methods=["GET", "POST"], allow_headers=["*"], allow_private_network=True
+    )
 
 
 def _json(value: object, media_type: str = "application/json", **options: Any) -> Response:
@@ -166,7 +174,7 @@ def _json(value: object, media_type: str = "application/json", **options: Any) -
 
 
 async def _problem(request: Request, error: Exception) -> Response:
-    refusal = error if isinstance(error, HTTPException) else HTTPException(400, str(error))
-    status = refusal.status_code
-    problem = messages.Problem("about:blank", HTTPStatus(status).phrase, status, refusal.detail)
-    return _json(problem, "application/problem+json", status_code=status, headers=refusal.headers)
+    cause = messages.NOT_UTF8 if isinstance(error, UnicodeDecodeError) else str(error)
+    refusal = error if isinstance(error, HTTPException) else HTTPException(400, cause)
+    problem = messages.Problem.of(refusal.status_code, refusal.detail)
+    return _json(problem, problem.MEDIA_TYPE, status_code=problem.status, headers=refusal.headers)

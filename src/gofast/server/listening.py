@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 
 from gofast.errors import InputError
 from gofast.progress import SILENT, Progress
+from gofast.server.connections import Connection
 
 
 def serve(
@@ -34,4 +35,5 @@ def serve(
         if names or ipaddress.ip_address(address).is_loopback:
             app = TrustedHostMiddleware(app, [name, host, "localhost", *names], www_redirect=False)
         progress.note(f"serving on http://{name}:{port}/ (Ctrl-C stops)")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none")).run([listener])
+        config = uvicorn.Config(app, http=Connection, ws="none", log_level="warning", access_log=False)
+        uvicorn.Server(config).run([listener])

@@ -1,13 +1,17 @@
 """The requests and replies of the API. They check what comes in, and the OpenAPI description is made from them."""
 
-from typing import Annotated, Any, Literal
+from http import HTTPStatus
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
 from gofast.corpus.document import Document
+from gofast.errors import InputError
 
 MAX_REQUEST_BYTES = 10_000_000
+LONG_REQUEST = 100_000  # Bytes or characters. Work on a longer request is kept out of the others' way.
 MAX_BATCH = 32  # As in Annif.
+NOT_UTF8 = "the text is not UTF-8: it may be Windows-1252 or UTF-16. Convert it to UTF-8, and send it again"
 _LONGEST_TITLE = 400
 
 
@@ -44,7 +48,7 @@ def _document(text: str, title: str) -> Document:
         text = text.strip().removeprefix(title)
     elif rest and len(first) <= _LONGEST_TITLE:
         title, text = first, rest
-    return Document("", title.strip(), text.strip())
+    return Paper(title.strip(), text.strip()).document()
 
 
 class Batch(Struct):
@@ -54,6 +58,12 @@ class Batch(Struct):
 class Paper(Struct):
     title: str = ""
     abstract: str = ""
+
+    def document(self) -> Document:
+        # Text from a PDF can have a stray NUL. In UTF-16 that is read as UTF-8, every other character is one.
+        if any(text.count("\0") > 1 + len(text) // 4 for text in (self.title, self.abstract)):
+            raise InputError(NOT_UTF8)
+        return Document("", self.title, self.abstract)
 
 
 class Result(Struct, gc=False):
@@ -108,7 +118,13 @@ class Health(Struct):
 
 
 class Problem(Struct):
+    MEDIA_TYPE: ClassVar[str] = "application/problem+json"
+
     type: str
     title: str
     status: int
     detail: str
+
+    @classmethod
+    def of(cls, status: int, detail: str) -> Self:
+        return cls("about:blank", HTTPStatus(status).phrase, status, detail)

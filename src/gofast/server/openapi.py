@@ -46,7 +46,7 @@ def describe(operations: Sequence[Operation]) -> dict[str, Any]:
             "parameters": parameters,
             "responses": {
                 "200": {"description": "Success", **content("application/json", operation.reply)},
-                "4XX": {"description": "A refused request", **content("application/problem+json", Problem)},
+                "4XX": {"description": "A refused request", **content(Problem.MEDIA_TYPE, Problem)},
             },
         }
         if operation.body:
