@@ -39,7 +39,9 @@ def plan_download(name: str, release: str | None = None) -> Download:
     species = find_species(name)
     if species is None:
         raise InputError(f"cannot download {name!r}: give go, mesh, or one of the species {COMMON_NAMES}")
-    files = [f"gaf/{species.mnemonic}-uniprot.gaf.gz", f"{species.former_file}.gaf.gz"]
+    # GO's `-mod` files succeed those of the model organisms' databases, so every release has the same kind of gene id.
+    ids = "uniprot" if species.former_file.startswith("goa_") else "mod"
+    files = [f"gaf/{species.mnemonic}-{ids}.gaf.gz", f"{species.former_file}.gaf.gz"]
     saved = f"{species.names[0]}{suffix}.gaf.gz"
     return Download([(f"{folder}/annotations/{file}", saved) for file in files], _describe_annotations)
 
@@ -79,18 +81,23 @@ def download(plan: Download, folder: str | os.PathLike[str] = ".", progress: Pro
             try:
                 description = client.download(url, Path(folder, name), partial(_checked, plan, url), progress)
             except NetworkError as error:
-                if error.status not in (403, 404):  # A file store may say 403 for a file that it lacks.
+                if error.status not in (403, 404, 410):  # A file store may say 403 for a file that it lacks.
                     raise
                 failures.append(error)
             else:
                 progress.note(f"{Path(folder, name)}: {description}")
                 return Path(folder, name)
-    raise failures[0]
+    others = f"; the {len(failures) - 1} other address(es) lack it too" if failures[1:] else ""
+    raise NetworkError(f"{failures[0]}{others}", failures[0].status)
 
 
 def _checked(plan: Download, url: str, temporary: Path) -> str:
+    name = url.rpartition("/")[2]
+    with temporary.open("rb") as file:
+        if re.search(rb"(?i)<(!doctype )?html", file.read(1024)):  # NLM redirects to one, in place of status 404.
+            raise NetworkError(f"the server has no {name}: it sent a web page", 404)
     try:
         return plan.describe(temporary)
     except InputError as error:
         problem = str(error).removeprefix(str(temporary)).lstrip(":, ")
-        raise NetworkError(f"the server's {url.rpartition('/')[2]} was not saved: {problem}") from None
+        raise NetworkError(f"the server's {name} was not saved: {problem}") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 import httpx
+from socksio import SOCKSError
 
 from gofast import __version__
 from gofast.errors import GofastError
@@ -43,9 +44,19 @@ class Client:
     def __init__(self, interval: float = 0.0) -> None:
         self._interval = interval
         self._earliest = 0.0
-        self._client = httpx.Client(
-            headers={"User-Agent": f"gofast/{__version__}"}, timeout=httpx.Timeout(60, connect=15)
-        )
+        try:
+            self._client = httpx.Client(
+                headers={"User-Agent": f"gofast/{__version__}"}, timeout=httpx.Timeout(60, connect=15)
+            )
+        except OSError as error:
+            if error.filename or not (certificates := os.environ.get("SSL_CERT_FILE")):
+                raise
+            raise NetworkError(f"SSL_CERT_FILE names {certificates}, which cannot be used: {error.strerror}") from None
+        except (ValueError, httpx.InvalidURL):
+            raise NetworkError(
+                "the proxy settings cannot be used: HTTPS_PROXY, HTTP_PROXY and ALL_PROXY take an address such as "
+                "http://host:3128 or socks5://host:1080, and NO_PROXY a list of hosts"
+            ) from None
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +68,10 @@ class Client:
         self._client.close()
 
     def post(self, url: str, form: Mapping[str, str], parse: Callable[[bytes], T]) -> T:
-        """Send a form, and again if `parse` raises BadReply. No redirect is followed, so the form goes nowhere else."""
+        """Send a form, and again if `parse` raises BadReply. No redirect is followed, so the form goes nowhere else.
+
+        `parse` also gets a reply of status 400, of which only the text can tell whether the request was at fault.
+        """
 
         def receive(response: httpx.Response) -> T:
             content = bytearray()
@@ -99,7 +113,7 @@ class Client:
                 problem, pause = str(error), max(pause, error.pause)
             except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects):
                 raise NetworkError(f"{place}: this is not an address that can be fetched") from None
-            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
                 problem = f"could not be reached ({error})"
                 if attempt >= CONNECTION_ATTEMPTS:
                     break
@@ -117,5 +131,5 @@ def _check_status(response: httpx.Response, place: str) -> None:
     if status in (408, 429) or status >= 500:
         asked = response.headers.get("Retry-After", "")
         raise BadReply(problem, min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else 0)
-    if status != 200:
+    if status != 200 and (status, response.request.method) != (400, "POST"):
         raise NetworkError(f"{place}: the server {problem}", status)

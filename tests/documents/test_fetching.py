@@ -2,10 +2,13 @@
 
 import gzip
 import json
+import os
+import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
+from socketserver import StreamRequestHandler, TCPServer
 from urllib.parse import parse_qsl
 
 import pytest
@@ -23,6 +26,12 @@ FAULTS = {
     "page": (200, "<!DOCTYPE html><html>Blocked</html>"),
     "empty": (200, ""),
     "refused": (400, f'{{"error": "API key invalid", "api-key": "{KEY}"}}'),
+    "timed out": (400, "<eFetchResult><ERROR> Error: External viewer error: Status: Timeout</ERROR></eFetchResult>"),
+    "relayed": (400, "<eFetchResult><ERROR>proxy_stream(): <html><h1>502 Bad Gateway</ERROR></eFetchResult>"),
+    "no valid id": (
+        400,
+        "<eFetchResult><ERROR>ID list is empty! Possibly it has no correct IDs.</ERROR></eFetchResult>",
+    ),
     "moved": (307, ""),
 }
 
@@ -90,7 +99,9 @@ def sizes(server):
     return [request["id"].count(",") + 1 for request in server.requests]
 
 
-@pytest.mark.parametrize("fault", ["cut", "cut unannounced", "throttled", "busy", "error", "page", "empty"])
+@pytest.mark.parametrize(
+    "fault", ["cut", "cut unannounced", "throttled", "busy", "error", "page", "empty", "timed out", "relayed"]
+)
 def test_a_bad_reply_is_retried_and_never_cached(server, read, fault):
     server.faults = {2: fault}
     for _ in range(2):
@@ -122,6 +133,72 @@ def test_ids_that_did_not_come_back_are_named(server):
         assert ids(fetch_documents(["9001", "5", "9002"])) == [5]
 
 
+def test_a_batch_with_no_valid_id_is_missing(server):
+    server.faults = {2: "no valid id"}
+    with pytest.warns(GofastWarning, match="nothing for 1 PMID.*: 9001"):
+        assert len(list(fetch_documents([*range(1, 201), 9001]))) == 200
+    assert sizes(server) == [200, 1]
+
+
+def test_a_lasting_time_out_is_not_blamed_on_the_key(server):
+    server.faults = dict.fromkeys([1, 2, 3], "timed out")
+    with pytest.raises(GofastError, match=r"in place of citations; gave up after 3 attempts$"):
+        list(fetch_documents([1]))
+
+
+class SocksHandler(StreamRequestHandler):
+    """A SOCKS 5 proxy with no login, which then answers as the mock does and connects to nothing."""
+
+    def handle(self):
+        self.rfile.read(3)
+        self.wfile.write(self.server.greeting)
+        if request := self.rfile.read(10):
+            self.server.asked.append(f"http://{socket.inet_ntoa(request[4:8])}:{int.from_bytes(request[8:])}")
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            Handler(self.request, self.client_address, self.server.mock)
+
+
+@pytest.fixture
+def socks(server, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with TCPServer(("127.0.0.1", 0), SocksHandler) as proxy:
+        proxy.mock, proxy.asked, proxy.greeting = server, [], b"\5\0"
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
+        yield proxy
+        proxy.shutdown()
+
+
+def test_a_socks_proxy_is_used(server, socks):
+    assert ids(fetch_documents([1])) == [1]
+    assert socks.asked == [server.url]
+
+
+def test_a_proxy_that_does_not_speak_socks_cannot_be_reached(socks):
+    socks.greeting = b"HTTP/1.1 400 Bad Request\r\n\r\n"
+    socks.handle_error = lambda *_: None  # The client may reset the connection.
+    with pytest.raises(GofastError, match="could not be reached"):
+        list(fetch_documents([1]))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("SSL_CERT_FILE", "absent.pem", "SSL_CERT_FILE names absent.pem, .*No such file"),
+        ("SSL_CERT_FILE", __file__, "SSL_CERT_FILE names .*test_fetching.py, .*no certificate"),
+        ("ALL_PROXY", f"socks4://me:{KEY}@127.0.0.1:1", "ALL_PROXY take an address such as"),
+        ("ALL_PROXY", "http://127.0.0.1:port", "ALL_PROXY take an address such as"),
+    ],
+    ids=["no certificates", "not certificates", "proxy's scheme", "proxy's port"],
+)
+def test_a_bad_setting_is_named(socks, monkeypatch, name, value, message):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(GofastError, match=message) as raised:
+        list(fetch_documents([1]))
+    assert KEY not in str(raised.value)
+
+
 def test_the_cache_serves_offline_until_it_is_refreshed(server, monkeypatch):
     assert ids(fetch_documents([1])) == ids(fetch_documents([1], refresh=True)) == [1]
     monkeypatch.setenv("GOFAST_OFFLINE", "1")
@@ -137,6 +214,7 @@ def test_a_refusal_is_final_and_keeps_the_key_secret(server, run, tmp_path, faul
     done = run("fetch", "1", "--output", tmp_path / "out.jsonl", status=1)
     assert done.stderr.count("\n") == 1
     assert KEY not in done.stderr + done.stdout
+    assert ("NCBI_API_KEY" in done.stderr) == (fault == "refused")
     assert [(request["api_key"], request["path"]) for request in server.requests] == [(KEY, "/efetch.fcgi")]
     assert not (tmp_path / "out.jsonl").exists()
 

@@ -21,8 +21,11 @@ GO_PATH, GAF_PATH = "/ontology/go-basic.obo", "/annotations/gaf/HUMAN-uniprot.ga
 
 @pytest.fixture
 def replies(monkeypatch, tmp_path):
-    """A server on loopback. Each path has a list of replies, the last of which repeats: bytes, a status, or "cut"."""
-    paths = {}
+    """A server on loopback. Each path has a list of replies, the last of which repeats: bytes, a status, or "cut".
+
+    Status 302 leads to an error page, as NLM's answer for a missing file does.
+    """
+    paths = {"/error.html": [b"\n<!DOCTYPE html>\n<html><title>Page not found</title></html>"]}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -31,6 +34,7 @@ def replies(monkeypatch, tmp_path):
             body = reply if isinstance(reply, bytes) else b"format-version"
             self.send_response(reply if isinstance(reply, int) else 200)
             self.send_header("Content-Length", str(len(body) + 100 * (reply == "cut")))
+            self.send_header("Location", "/error.html")
             self.end_headers()
             self.wfile.write(body)
 
@@ -65,16 +69,32 @@ def test_go_and_a_species_arrive_despite_throttling_and_a_cut_reply(replies, tmp
     ("words", "path", "content", "name"),
     [
         (["fly", "--release", "2023-11-15"], "/2023-11-15/annotations/fb.gaf.gz", GAF, "fly-2023-11-15.gaf.gz"),
+        (["fly"], "/annotations/gaf/DROME-mod.gaf.gz", GAF, "fly.gaf.gz"),
         (["mesh", "--release", "2021"], "/2021/xmlmesh/desc2021.gz", MESH, "mesh-2021.xml.gz"),
         (["mesh"], "/MESH_FILES/xmlmesh/desc{}.gz", MESH, "mesh-{}.xml.gz"),
     ],
-    ids=["annotations", "past MeSH", "current MeSH"],  # A compressed file holds the time, so it cannot be an id.
+    ids=[
+        "past annotations",
+        "current annotations",
+        "past MeSH",
+        "current MeSH",
+    ],  # A compressed file holds the time, so it cannot be an id.
 )
 def test_earlier_releases_are_found_under_their_own_names(replies, tmp_path, words, path, content, name):
     last_year = date.today().year - 1
     replies[path.format(last_year)] = [content]
     assert main(["download", *words]) == 0
     assert (tmp_path / name.format(last_year)).read_bytes() == content
+
+
+def test_a_redirect_to_an_error_page_leads_on_to_the_next_address(replies, tmp_path, capsys):
+    year = date.today().year
+    replies |= {f"/MESH_FILES/xmlmesh/desc{year + offset}.gz": [302] for offset in (-1, 0, 1)}
+    assert main(["download", "mesh"]) == 1
+    assert f"no desc{year}.gz: it sent a web page; the 2 other" in capsys.readouterr().err
+    replies[f"/MESH_FILES/xmlmesh/desc{year - 1}.gz"] = [MESH]
+    assert main(["download", "mesh"]) == 0
+    assert [path.name for path in tmp_path.iterdir()] == [f"mesh-{year - 1}.xml.gz"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Context
 from gofast.errors import InputError
 from gofast.reading import Source, xml_records
-from gofast.web import BadReply, Client
+from gofast.web import BadReply, Client, NetworkError
 
 
 class Eutils:
@@ -31,9 +31,16 @@ class Eutils:
 
 
 def _split(reply: bytes) -> dict[int, bytes]:
-    """Status 200 can carry an error, a web page or half a file, so a reply counts only if it reads to its end."""
+    """Status 200 can carry an error, a web page or half a file, so a reply counts only if it reads to its end.
+
+    Status 400 stands for a bad key, for a batch with no valid id, and for a time-out behind NCBI's front end.
+    """
     source = Source("reply", io.BytesIO(reply))
     if source.xml_root != "PubmedArticleSet":
+        if b"ID list is empty" in reply:
+            return {}
+        if b"API key invalid" in reply:
+            raise NetworkError("NCBI does not accept the key: correct NCBI_API_KEY, or unset it")
         raise BadReply("sent an error or a web page in place of citations")
     records: dict[int, bytes] = {}
     try:

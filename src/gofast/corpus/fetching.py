@@ -70,12 +70,7 @@ def _download(pmids: Sequence[int], url: str, cache: sqlite3.Connection, progres
                 records = eutils.records(batch)
             except NetworkError as error:
                 kept = f"; {done - len(missing):,} citations are cached, and the same command goes on from there"
-                hint = (
-                    " (check NCBI_API_KEY)"
-                    if error.status in (400, 401, 403) and os.environ.get("NCBI_API_KEY")
-                    else ""
-                )
-                raise NetworkError(f"{error}{hint}{kept if done else ''}") from None
+                raise NetworkError(f"{error}{kept if done else ''}") from None
             absent = [pmid for pmid in batch if pmid not in records]
             with cache:
                 rows = [(pmid, zlib.compress(xml)) for pmid, xml in records.items()]
