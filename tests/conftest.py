@@ -11,6 +11,28 @@ SHARED = Path(os.environ.get("GOFAST_SHARED", Path(__file__).resolve().parents[2
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
+UNAVOIDABLE_SKIP = "this processor lacks"  # In the reason for a skip that no installation could prevent.
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-skips", action="store_true", help="fail a test that lacks its data, program or library")
+
+
+def fail_if_skipped(report, config):
+    if report.skipped and config.getoption("--fail-skips") and UNAVOIDABLE_SKIP not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"--fail-skips allows no skip: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return fail_if_skipped((yield), collector.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return fail_if_skipped((yield), item.config)
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -21,6 +21,7 @@ from gofast.sklearn import LinearSVM
 from gofast.vocabulary import Term
 
 PACKAGE = Path(gofast.__file__).parent
+LONG_STRETCH = 0.025  # Seconds: several of the scheduler's time slices.
 WORDS = np.array([f"{a}{b}{c}ase" for a in ("hy", "ly", "ki", "pro") for b in "bcdfgklmnp" for c in ("o", "i", "ar")])
 
 
@@ -146,10 +147,10 @@ def long_calls():
     inputs, fitted = world()
     random = np.random.default_rng(0)
     X = gofast.sparse.Rows.of(random.normal(size=(3000, 120)))
-    Y = random.random((3000, 4)) < 0.3
-    wide = gofast.LinearModels(gofast.sparse.Rows.of(random.normal(size=(8000, 120))), np.zeros(8000, np.float32))
-    texts = [" ".join(inputs["texts"])] * 100
-    unmatched = [text.replace("ase", "iumnot") for text in texts]
+    Y = random.random((3000, 500)) < 0.3
+    wide = gofast.LinearModels(gofast.sparse.Rows.of(random.normal(size=(32000, 120))), np.zeros(32000, np.float32))
+    texts = [" ".join(inputs["texts"])] * 4000
+    unmatched = [texts[0].replace("ase", "iumnot")] * 2500
     return {
         "train_svms": lambda: gofast.train_svms(X, Y, threads=1),
         "top_k": lambda: wide.top_k(X, 3, threads=1),
@@ -158,27 +159,27 @@ def long_calls():
     }
 
 
-def share_left_to_python(work):
-    """The share of the CPU time that a busy Python thread gets while `work` runs: near a half without the GIL."""
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-4)
-    own, total = time.thread_time(), time.process_time()
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(work)
-            while not running.done():
-                pass
-        running.result()
-    finally:
-        sys.setswitchinterval(interval)
-    return (time.thread_time() - own) / (time.process_time() - total)
+def share_holding_up_python(work):
+    """The share of `work` that passes in long stretches in which another Python thread cannot wake.
+
+    It is counted in CPU time, which a busy machine does not lengthen.
+    """
+    times = [time.process_time()]
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        while not running.done():
+            time.sleep(0.001)
+            times.append(time.process_time())
+    running.result()
+    stretches = np.diff([*times, time.process_time()])
+    assert stretches.sum() > 2 * LONG_STRETCH, "the call is too short to tell: give it more work"
+    return stretches[stretches > LONG_STRETCH].sum() / stretches.sum()
 
 
 def test_other_threads_run_during_a_long_call():
-    # The best of a few tries, because a busy machine can also keep a thread waiting.
-    assert any(share_left_to_python(lambda: sum(range(4_000_000))) < 0.25 for _ in range(10))
+    assert share_holding_up_python(lambda: sum(range(30_000_000))) > 0.9  # This call keeps the GIL.
     for name, work in long_calls().items():
-        assert any(share_left_to_python(work) > 0.25 for _ in range(10)), name
+        assert share_holding_up_python(work) < 0.5, name
 
 
 def test_importing_loads_nothing_else():
