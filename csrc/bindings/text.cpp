@@ -1,5 +1,6 @@
 #include "bindings/texts.hpp"
 #include "text/counting.hpp"
+#include "text/digests.hpp"
 #include "text/porter.hpp"
 
 namespace gofast {
@@ -60,6 +61,19 @@ void bind_text(py::module_ module) {
   py::class_<WordTable>(module, "WordTable")
       .def(py::init(&WordTable::from_lines))
       .def("arrays", &copy_to_arrays);
+
+  module.def("hashed_words",
+             [](const WordArrays& words) { return copy_to_arrays(hashed_words(as_view(words))); });
+  module.def("digest_letters", [](const py::sequence& title_strings, const py::sequence& abstract_strings) {
+    const Texts titles(title_strings), abstracts(abstract_strings);
+    std::vector<std::array<Digest, 3>> digests;
+    {
+      py::gil_scoped_release released;
+      digests = digest_letters(titles.span(), abstracts.span());
+    }
+    return Array<uint64_t>({digests.size(), size_t{3}, size_t{2}},
+                           reinterpret_cast<const uint64_t*>(digests.data()));
+  });
 
   module.def("count_known", [](const py::sequence& strings, const WordArrays& stop_words, bool stem,
                                const WordArrays& features, int threads) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "text/digests.hpp"
 #include "text/porter.hpp"
 
 namespace gofast::text {
@@ -154,7 +155,7 @@ std::vector<Sparse> count(std::span<const Text> texts, const Analysis& analysis,
 }  // namespace
 
 Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordView features, const Run& run) {
-  const auto column_of = [&](std::string_view feature) { return features.find(feature); };
+  const auto column_of = [&](std::string_view feature) { return find_word(features, feature); };
   return stack(count(texts, analysis, column_of, true, run), features.size());
 }
 
@@ -178,7 +179,7 @@ std::vector<std::u32string> spell_features(std::span<const Text> texts, const An
   WordCache recent(total_length(texts));
   std::string feature;
   const auto column_of = [&](std::string_view word) {
-    return analyse(analysis, word, feature) ? features.find(feature) : kAbsent;
+    return analyse(analysis, word, feature) ? find_word(features, feature) : kAbsent;
   };
   std::unordered_map<int32_t, const Token*> firsts;  // By column, in the current text.
   std::vector<std::u32string> spelled(rows.size());

@@ -28,7 +28,9 @@ struct WordView {
   std::string_view operator[](int32_t number) const {
     return {lines.data() + starts[number], starts[number + 1] - starts[number] - 1};
   }
-  int32_t find(std::string_view word) const { return slots[slot_of(word, hash(word))].number; }
+  int32_t find(std::string_view word) const {
+    return slots[slot_of(word, static_cast<uint32_t>(hash(word)))].number;
+  }
 
   // The slot that holds the word, or the empty one where it belongs.
   size_t slot_of(std::string_view word, uint32_t code) const {
@@ -47,7 +49,7 @@ struct WordView {
   }
 
   // Overlapping loads cover a word of any length with few branches and never read past it.
-  static uint32_t hash(std::string_view word) {
+  static uint64_t hash(std::string_view word) {
     const auto mix = [](uint64_t value) {
       const unsigned __int128 product = static_cast<unsigned __int128>(value) * 0x9E3779B97F4A7C15;
       return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
@@ -62,7 +64,7 @@ struct WordView {
       state ^=
           load<uint8_t>(bytes) << 16 | load<uint8_t>(bytes + left / 2) << 8 | load<uint8_t>(bytes + left - 1);
     }
-    return static_cast<uint32_t>(mix(state));
+    return mix(state);
   }
 };
 
@@ -76,7 +78,7 @@ class WordTable {
 
   // The word's number, which is the old size() if it is new.
   int32_t add(std::string_view word) {
-    const uint32_t code = WordView::hash(word);
+    const auto code = static_cast<uint32_t>(WordView::hash(word));
     const size_t slot = view().slot_of(word, code);
     return slots_[slot].number != kAbsent ? slots_[slot].number : insert(word, code, slot);
   }
