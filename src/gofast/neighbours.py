@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -35,7 +36,7 @@ class Neighbours:
 
     index: Index
     labels: Rows  # Documents by codes.
-    ids: Sequence[str]
+    ids: Sequence[str]  # Empty for a document that may not be named.
 
     @classmethod
     def of(cls, X: Rows, labels: Rows, ids: Sequence[str]) -> Neighbours:
@@ -69,9 +70,15 @@ class Neighbours:
         return Votes(pairs[firsts], shares, closest, np.append(firsts, len(pairs)), nearest.columns[found])
 
     def similar(self, X: Rows, pairs: Pairs, most: int, threads: int | None = None) -> list[list[str]]:
-        """For each pair of a row and a code, the ids of the nearest neighbours that have that code."""
+        """For each pair of a row and a code, the ids of the nearest neighbours that have that code and an id."""
         votes = self.votes(X, threads)
         starts = votes.starts[np.searchsorted(votes.pairs, pairs, "left")]
-        ends = np.minimum(votes.starts[np.searchsorted(votes.pairs, pairs, "right")], starts + most)
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        return [[self.ids[voter] for voter in votes.voters[start:end].tolist()] for start, end in spans]
+        ends = votes.starts[np.searchsorted(votes.pairs, pairs, "right")]
+        named = np.flatnonzero(self._has_id[votes.voters])
+        voters, starts, ends = votes.voters[named], np.searchsorted(named, starts), np.searchsorted(named, ends)
+        spans = zip(starts.tolist(), np.minimum(ends, starts + most).tolist(), strict=True)
+        return [[self.ids[voter] for voter in voters[start:end].tolist()] for start, end in spans]
+
+    @cached_property
+    def _has_id(self) -> NDArray[np.bool_]:
+        return np.fromiter(map(bool, self.ids), bool)

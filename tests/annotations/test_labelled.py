@@ -66,6 +66,15 @@ def test_decisions_amend_the_documents_own_labels_or_other_files(saved):
         assert codes_of(given, read_annotations(files), VOCABULARY) == {"1": "C", "2": "C", "3": "B"}
 
 
+def test_a_document_with_only_rejections_is_kept_for_training_alone(saved, notes):
+    annotations = read_annotations(saved("document,code,decision\n1,a0,rejected\n2,A,rejected\n3,C,accepted\n"))
+    given = [*documents("", "A B"), Document("3", "text", codes=("A",), rejected=("Liver", "C"))]
+    kept = labelled(given, annotations, VOCABULARY, keep_rejecting=True)
+    assert [(each.codes, each.rejected) for each in kept] == [((), ("A",)), (("B",), ("A",)), (("C",), ("A",))]
+    assert codes_of(given, annotations, VOCABULARY, progress=notes) == {"2": "B", "3": "C"}
+    assert "dropped 1 with only rejections" in notes.text
+
+
 def test_the_later_decision_wins(saved):
     no, yes = (saved(f"document,code,decision\n1,{row}\n") for row in ("a0,rejected", "A,accepted"))
     assert codes_of(documents("B"), read_annotations([no, yes]), VOCABULARY) == {"1": "B A"}

@@ -14,6 +14,9 @@ from gofast.batch import solve_codes
 from gofast.batch.cluster import connect
 from gofast.batch.planning import plan
 from gofast.progress import Progress
+from gofast.sparse import Rows
+from gofast.svm import Solver
+from gofast.svm.rejections import Rejections
 
 dask = pytest.importorskip("dask")
 
@@ -25,6 +28,15 @@ def client(cluster):
     with connect(cluster.scheduler_address) as connected:
         connected.wait_for_workers(2)
         yield connected
+
+
+def test_the_cluster_leaves_out_what_a_rejection_does_not_judge(case, client):
+    positives = case.positives.keep(case.positives.columns < 300)
+    rejected = np.random.default_rng(0).random((100, 90)) < 0.05
+    omitted = Rows.of(np.hstack([np.zeros((90, 300)), ~rejected.T]))
+    expected = Solver(case.X).solve(positives, case.settings, omitted=omitted).models
+    solved = solve_codes(case.X, positives, case.settings, rejections=Rejections(300, Rows.of(rejected)), client=client)
+    np.testing.assert_equal([solved.models.rows, solved.models.intercepts], [expected.rows, expected.intercepts])
 
 
 def watch_jobs(delay):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import gofast
 from gofast import Document, InputError, Model, Vocabulary
 from gofast.archive import write_archive
-from gofast.evaluation import evaluate
+from gofast.evaluation import cross_validate, evaluate
 from gofast.vocabulary import Term
 
 TEXTS = ["caspase cleavage and apoptosis", "the spindle in anaphase", "insulin from the islet"]
@@ -73,8 +73,10 @@ def test_codes_with_few_documents_can_be_left_out(documents):
     ],
 )
 def test_every_way_of_training_works_on_new_documents(documents, vocabulary, settings):
-    report = evaluate(train(documents[:500], vocabulary, **settings), documents[500:])
-    assert report.as_dict()["micro_f1"] > 0.8  # Assigning every code gives 0.46.
+    # Every paper is tested, since F on a hundred of them is uncertain by 0.04. Assigning every code gives 0.46.
+    report = cross_validate(lambda part: train(part, vocabulary, **settings), documents, 6, vocabulary=vocabulary)
+    # With no bias, the weights of the filler words must do its work, and they fit noise.
+    assert report["micro_f1"] > (0.85 if settings.get("bias", True) else 0.8)
 
 
 @pytest.mark.parametrize("case", ["small C", "long documents"])
@@ -140,7 +142,7 @@ def test_a_damaged_model_is_refused_wherever_the_damage_is(documents, model, tmp
 
 def test_a_model_from_a_later_gofast_is_refused_by_both_versions(tmp_path):
     write_archive(tmp_path / "future.gofast", "model", 99, None, {})
-    with pytest.raises(InputError, match=r"format 99.*format 1"):
+    with pytest.raises(InputError, match=r"format 99.*format 2"):
         Model.load(tmp_path / "future.gofast")
 
 

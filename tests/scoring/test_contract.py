@@ -1,9 +1,10 @@
 """What every Scorer promises. A new one joins by adding a line to SCORERS."""
 
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pytest
+from msgspec.structs import replace
 
 import gofast
 from gofast import Document, InputError
@@ -23,6 +24,12 @@ def train(method, vocabulary):
     return gofast.Model.train(gofast.read_documents(SAMPLE / "train.jsonl"), vocabulary, method=method)
 
 
+def with_rejections(method):
+    tests = gofast.read_documents(SAMPLE / "test.jsonl")
+    rejecting = [replace(each, codes=(), rejected=each.codes) for each in islice(tests, 5)]
+    return gofast.Model.train([*gofast.read_documents(SAMPLE / "train.jsonl"), *rejecting], vocabulary(), method=method)
+
+
 def reloaded(model, folder):
     model.save(folder / "model.gofast")
     return gofast.Model.load(folder / "model.gofast")
@@ -33,10 +40,12 @@ SCORERS = {
     "svm with no vocabulary": lambda folder: train("svm", None),
     "svm from its file": lambda folder: reloaded(train("svm", vocabulary()), folder),
     "svm on a newer release": lambda folder: train("svm", older_vocabulary()).on_release(vocabulary()),
+    "svm with rejections": lambda folder: with_rejections("svm"),
     "blend": lambda folder: train("blend", vocabulary()),
     "blend with no vocabulary": lambda folder: train("blend", None),
     "blend from its file": lambda folder: reloaded(train("blend", vocabulary()), folder),
     "blend on a newer release": lambda folder: train("blend", older_vocabulary()).on_release(vocabulary()),
+    "blend with rejections": lambda folder: reloaded(with_rejections("blend"), folder),
     "ranker": lambda folder: gofast.Ranker(vocabulary()),
     "ranker from the cache": lambda folder: [gofast.Ranker.load(SAMPLE / "terms.obo") for _ in range(2)][1],
     "most specific": lambda folder: Reshaped(train("svm", vocabulary()), most_specific=True),
@@ -85,6 +94,12 @@ def test_lists_are_ranked_with_no_code_twice(scorer, documents):
 def test_text_with_no_known_word_gets_nothing(scorer):
     assert scorer.suggest(ODD[:4]) == scorer.suggest(ODD[:4], explain=True) == [[], [], [], []]
     assert scorer.suggest([]) == []
+
+
+@pytest.mark.parametrize("top", [1, 1000])
+def test_a_document_with_no_text_gets_nothing_whatever_else_it_has(scorer, documents, top):
+    bare = [replace(documents[0], title=title, abstract="", chemicals=("Caspases",)) for title in ("", " ", "[...]")]
+    assert scorer.suggest([*bare, documents[0]], top)[:3] == [[], [], []]
 
 
 def test_a_batch_equals_its_documents_one_by_one(scorer, documents):

@@ -12,6 +12,7 @@ from gofast.builds import build_name
 from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solved, Solver, SolverSettings
+from gofast.svm.rejections import Rejections
 from gofast.svm.selected import SelectingSolver, Selection
 
 Codes = NDArray[np.int64]
@@ -49,26 +50,29 @@ class Job:
         settings: SolverSettings,
         selection: Selection | None,
         tuning_documents: NDArray[np.bool_] | None,
+        rejections: Rejections | None = None,
     ) -> None:
         self.X, self.settings, self.selection, self.tuning_documents = X, settings, selection, tuning_documents
+        self.rejections = rejections
         self._solver: Solver | SelectingSolver | None = None
         self._packing = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.X, self.settings, self.selection, self.tuning_documents)
+        return Job, (self.X, self.settings, self.selection, self.tuning_documents, self.rejections)
 
     def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
         """Solve one block, on one thread. `positives` has a row for each of its codes."""
         with self._packing:
             if self._solver is None:
-                self._solver = SelectingSolver(self.X, self.selection) if self.selection else Solver(self.X)
-        wanted = self.tuning_documents
+                n_labelled = self.rejections.n_labelled if self.rejections else self.X.height
+                self._solver = SelectingSolver(self.X, self.selection, n_labelled) if self.selection else Solver(self.X)
+        wanted, omitted = self.tuning_documents, self.rejections.of_codes(codes).omitted() if self.rejections else None
         if isinstance(self._solver, SelectingSolver):
-            solved = self._solver.solve(positives, self.settings, advance)
+            solved = self._solver.solve(positives, self.settings, omitted, advance)
         else:
             estimate = wanted is None or bool(wanted.any())
             solved = self._solver.solve(
-                positives, self.settings, estimate_held_out=estimate, threads=1, advance=advance
+                positives, self.settings, omitted=omitted, estimate_held_out=estimate, threads=1, advance=advance
             )
         held_out = solved.held_out if wanted is None else solved.held_out.keep(wanted[solved.held_out.columns])
         return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())

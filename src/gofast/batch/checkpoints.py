@@ -39,7 +39,8 @@ class Checkpoints:
     def __init__(self, folder: str | os.PathLike[str], name: str, job: Job, positives: Rows) -> None:
         self._folder, self._name, self._n_codes = Path(folder), name.replace(" ", "-"), positives.height
         tuning = b"all" if job.tuning_documents is None else job.tuning_documents
-        self._digest = digest(job.X, positives, repr((job.settings, job.selection)).encode(), tuning)
+        rejected = [job.rejections.codes] if job.rejections else []
+        self._digest = digest(job.X, positives, repr((job.settings, job.selection)).encode(), tuning, *rejected)
 
     def keep(self, block: Block) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)

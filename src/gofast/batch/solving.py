@@ -15,6 +15,7 @@ from gofast.builds import build_name
 from gofast.progress import SILENT, Progress
 from gofast.sparse import Rows
 from gofast.svm import Solved, SolverSettings
+from gofast.svm.rejections import Rejections
 from gofast.svm.selected import Selection
 
 
@@ -23,6 +24,7 @@ def solve_codes(
     positives: Rows,
     settings: SolverSettings,
     *,
+    rejections: Rejections | None = None,
     selection: Selection | None = None,
     tuning_documents: NDArray[np.bool_] | None = None,
     name: str = "codes",
@@ -33,6 +35,7 @@ def solve_codes(
 ) -> Solved:
     """What `Solver.solve` gives with held-out scores, to the bit, solved a block at a time.
 
+    rejections: X's last rows, which only the codes that they reject may learn from.
     selection: gives each code only its own best words, as a `SelectingSolver` does.
     tuning_documents: marks the documents whose held-out scores are wanted, where not all are.
     name: what the progress bar and the checkpoints call this job, such as "fold 2".
@@ -42,7 +45,7 @@ def solve_codes(
     if client is not None and not client.nthreads():
         progress.note("waiting for a worker to join the Dask cluster")
     builds = {build_name()} if client is None else builds_of(client)
-    job = Job(X, settings, selection, tuning_documents)
+    job = Job(X, settings, selection, tuning_documents, rejections)
     kept = None if checkpoints is None else Checkpoints(checkpoints, name, job, positives)
     blocks = kept.finished(builds, progress) if kept else []
     waiting = np.ones(positives.height, bool)

@@ -51,6 +51,8 @@ def add_training(parser: ArgumentParser) -> None:
     option("--no-bias", "fix every SVM's bias at 0", dest="bias", action="store_false")
     option("--tolerance", "the solver's stopping tolerance", dest="tol", type=float, metavar="X")
     option("--max-iterations", "the most passes over a code's documents", type=int, metavar="N")
+    option("--keep-words", "store the training documents' words in readable form, not as hashes", action="store_true")
+    option("--keep-ids", "name similar training documents by any id, not only by PMID or DOI", action="store_true")
 
 
 def _threshold(text: str) -> str | float:

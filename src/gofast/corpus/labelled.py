@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -40,13 +41,14 @@ def labelled(
     major_only: bool = False,
     exclude: Iterable[str] = (),
     keep_unlabelled: bool = False,
+    keep_rejecting: bool = False,
     progress: Progress = SILENT,
 ) -> Iterator[Document]:
     """Yield the documents that have text and labels, with their codes resolved, and then note what was dropped.
 
     Labels come from `annotations`, or else from the documents; decisions amend either. Raises InputError if most
     labels are outside the vocabulary or no document is left. With `keep_unlabelled`, every document is yielded and
-    nothing is refused.
+    nothing is refused. With `keep_rejecting`, so is one that has text and `has_only_rejections`.
     """
     if isinstance(annotations, str | PathLike):
         raise InputError("expected annotations, got a file's name: read it with read_annotations")
@@ -58,7 +60,7 @@ def labelled(
     resolver = _Resolver(vocabulary, exclude)
     dropped: Counter[str] = Counter()
     unmet = {*(outside or ()), *decisions}
-    n_read = n_kept = 0
+    n_read = n_kept = n_rejecting = 0
     for n_read, document in enumerate(as_documents(documents), 1):
         if outside is not None:
             labels: Sequence[str] = outside.get(document.id, ())
@@ -67,23 +69,33 @@ def labelled(
             if decisions and resolver.are_foreign(labels):  # Such as MeSH headings, under decisions about GO.
                 labels = ()
         codes = resolver.resolve(labels)
-        if document.id in decisions:
-            codes = resolver.amend(codes, decisions[document.id])
+        rejected: tuple[str, ...] = ()
+        if document.rejected or document.id in decisions:
+            codes, rejected = resolver.amend(codes, document.rejected, decisions.get(document.id, {}))
         unmet.discard(document.id)
         whole_row = isinstance(document, MatrixRow) and outside is None  # It lists all its labels, even if none.
         if whole_row:
-            n_kept += 1
-        elif not codes:
-            dropped["with no label left" if labels else "with no major heading" if major_only else "unlabelled"] += 1
-        elif not (document.title or document.abstract):
-            dropped["with no text"] += 1
+            flaw, rejected = None, rejected if codes else ()  # With no label it stays a negative for every code.
+        elif codes or (rejected and keep_rejecting):
+            flaw = None if document.title or document.abstract else "with no text"
+        elif rejected:
+            flaw = "with only rejections"
         else:
+            flaw = "with no label left" if labels else "with no major heading" if major_only else "unlabelled"
+        if flaw:
+            dropped[flaw] += 1
+        elif codes or whole_row:
             n_kept += 1
-        if keep_unlabelled or whole_row or (codes and (document.title or document.abstract)):
-            yield document if codes == document.codes else _relabelled(document, codes, resolver)
+        else:
+            n_rejecting += 1
+        if keep_unlabelled or not flaw:
+            unchanged = codes == document.codes and rejected == document.rejected
+            yield document if unchanged else _relabelled(document, codes, rejected, resolver)
         if n_read % _EARLY_CHECK == 0 and not keep_unlabelled:
             resolver.require_known()
 
+    if not n_kept and n_rejecting:
+        dropped["with only rejections"] = n_rejecting
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
     if not keep_unlabelled:
         resolver.require_known()
@@ -94,7 +106,16 @@ def labelled(
     if unmet:
         progress.note(f"{len(unmet):,} annotated documents were not among those given, such as {min(unmet)}")
     if not keep_unlabelled:
-        progress.note(f"kept {n_kept:,} of {n_read:,} documents" + (f"; dropped {reasons}" if reasons else ""))
+        progress.note(
+            f"kept {n_kept + n_rejecting:,} of {n_read:,} documents"
+            + (f", {n_rejecting:,} of them only as negatives for their rejected codes" if n_rejecting else "")
+            + (f"; dropped {reasons}" if reasons else "")
+        )
+
+
+def has_only_rejections(document: Document) -> bool:
+    """Such a document is a negative for its rejected codes, and says nothing of any other."""
+    return bool(document.rejected) and not document.codes
 
 
 def excluded_codes(labels: Iterable[str], vocabulary: Vocabulary | None) -> set[str]:
@@ -108,9 +129,9 @@ def excluded_codes(labels: Iterable[str], vocabulary: Vocabulary | None) -> set[
     return codes
 
 
-def _relabelled(document: Document, codes: tuple[str, ...], resolver: _Resolver) -> Document:
+def _relabelled(document: Document, codes: tuple[str, ...], rejected: tuple[str, ...], resolver: _Resolver) -> Document:
     major = dict.fromkeys(code for label in document.major if (code := resolver[label]) in codes)
-    return replace(document, codes=codes, major=tuple(filter(None, major)))
+    return replace(document, codes=codes, rejected=rejected, major=tuple(filter(None, major)))
 
 
 def _why_none(n_read: int, reasons: str, annotations: Annotations | None, unmet: set[str]) -> str:
@@ -157,12 +178,15 @@ class _Resolver(dict[str, str | None]):
         self._uses.update(labels)
         return tuple(dict.fromkeys(filter(None, map(self.__getitem__, labels))))
 
-    def amend(self, codes: tuple[str, ...], decisions: dict[str, bool]) -> tuple[str, ...]:
+    def amend(
+        self, codes: tuple[str, ...], rejected: Sequence[str], decisions: dict[str, bool]
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The accepted codes and the rejected ones. A decision overrules the document's own rejection."""
         self._total += len(decisions)
         self._uses.update(decisions.keys())
-        verdicts = dict.fromkeys(codes, True)
+        verdicts = dict.fromkeys(codes, True) | dict.fromkeys(self.resolve(rejected), False)
         verdicts |= {code: accepted for label, accepted in decisions.items() if (code := self[label])}
-        return tuple(code for code, accepted in verdicts.items() if accepted)
+        return tuple(filter(verdicts.get, verdicts)), tuple(filterfalse(verdicts.get, verdicts))
 
     def are_foreign(self, labels: Sequence[str]) -> bool:
         return 2 * sum(self[label] is None and self._fates[label] == "unknown" for label in labels) > len(labels)

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gofast.corpus.document import Document, batches
-from gofast.corpus.labelled import labelled
+from gofast.corpus.fingerprints import Fingerprints
+from gofast.corpus.labelled import has_only_rejections, labelled
 from gofast.errors import InputError
 from gofast.evaluation.metrics import Judged
 from gofast.evaluation.report import Measures, Report
@@ -33,6 +34,7 @@ Trainer = Callable[[list[Document]], Scorer]
 
 _REASONS = {
     "trained_on": "that the model was trained on",
+    "only_rejections": "that have only rejections",
     "earlier": "from before the date",
     "undated": "with no date, or too vague a one",
 }
@@ -78,7 +80,7 @@ def cross_validate(
 ) -> Report:
     """Test each document on what `train` makes of the other folds, and measure all the results together."""
     trial = _Trial(vocabulary, Measures(**measures), progress)
-    splits = k_folds(list(trial.labelled(documents, annotations, major_only)), folds, seed)
+    splits = k_folds(list(trial.labelled(documents, annotations, major_only, for_training=True)), folds, seed)
     with progress.step("Training and testing folds", folds) as advance:
         for finished, (training, test) in enumerate(splits, 1):
             trial.test(train(training), test, threads)
@@ -101,7 +103,7 @@ def evaluate_by_date(
     """Train on the documents from before `date` (YYYY, YYYY-MM or YYYY-MM-DD), and test on the rest."""
     trial, day = _Trial(vocabulary, Measures(**measures), progress), first_day(date)
     sides: dict[bool | None, list[Document]] = {False: [], True: [], None: []}
-    for document in trial.labelled(documents, annotations, major_only):
+    for document in trial.labelled(documents, annotations, major_only, for_training=True):
         sides[is_later(document, day)].append(document)
     training, test, undated = sides.values()
     summary = f"{len(training):,} documents are from before {date} and {len(test):,} from then on"
@@ -109,7 +111,9 @@ def evaluate_by_date(
         raise InputError(f"{summary}, and {len(undated):,} have no date to tell by: both sides need some")
     progress.note(summary)
     trial.left_out["undated"] += len(undated)
-    trial.test(train(training), test, threads)
+    copies = Fingerprints.of(training).recognise(test)  # Such as a paper whose preprint came before the date.
+    trial.left_out["trained_on"] += int(copies.sum())
+    trial.test(train(training), compress(test, ~copies), threads)
     return trial.report()
 
 
@@ -184,10 +188,14 @@ class _Trial:
         self.left_out: Counter[str] = Counter()
 
     def labelled(
-        self, documents: Iterable[Document], annotations: Annotations | None, major_only: bool
+        self,
+        documents: Iterable[Document],
+        annotations: Annotations | None,
+        major_only: bool,
+        for_training: bool = False,
     ) -> Iterator[Document]:
         options: dict[str, Any] = {"major_only": major_only, "exclude": self._excluded, "progress": self._progress}
-        return labelled(documents, annotations, self._vocabulary, **options)
+        return labelled(documents, annotations, self._vocabulary, keep_rejecting=for_training, **options)
 
     def later(self, documents: Iterable[Document], date: str) -> Iterator[Document]:
         day = first_day(date)
@@ -202,8 +210,10 @@ class _Trial:
         parts = []
         with self._progress.step("Scoring") as advance:
             for batch in batches(documents):
-                unseen = list(compress(batch, ~scorer.trained_on(batch)))
-                self.left_out["trained_on"] += len(batch) - len(unseen)
+                testable = [document for document in batch if not has_only_rejections(document)]
+                unseen = list(compress(testable, ~scorer.trained_on(testable)))
+                self.left_out["only_rejections"] += len(batch) - len(testable)
+                self.left_out["trained_on"] += len(testable) - len(unseen)
                 if unseen:
                     parts.append(replace(scorer.score(unseen, depth, threads=threads), details={}))
                 for document in unseen:

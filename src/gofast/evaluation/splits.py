@@ -5,16 +5,20 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
 from gofast.corpus.document import Document
+from gofast.corpus.fingerprints import first_copies
 from gofast.errors import InputError
 
 Split = tuple[list[Document], list[Document]]  # Training, test.
 
 
 def k_folds(documents: Sequence[Document], folds: int, seed: int = 0) -> Iterator[Split]:
-    """Test each document once. Copies of a text share a fold, and the order of the documents does not matter."""
-    keys = [
-        blake2b(f"{seed} {document.text}".encode(errors="replace"), digest_size=8).digest() for document in documents
-    ]
+    """Test each document once. Copies of a paper share a fold, and the order of the documents does not matter."""
+    firsts = first_copies(documents)
+    lots: dict[int, bytes] = {}
+    for first, document in zip(firsts, documents, strict=True):
+        lot = blake2b(f"{seed} {document.text}".encode(errors="replace"), digest_size=8).digest()
+        lots[first] = min(lot, lots.get(first, lot))
+    keys = [lots[first] for first in firsts]
     fold_of = {key: place % max(folds, 1) for place, key in enumerate(sorted(set(keys)))}
     if not 2 <= folds <= len(fold_of):
         raise InputError(f"folds must be from 2 to the number of different documents ({len(fold_of):,}); got {folds}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
@@ -110,6 +111,13 @@ class Vectorizer:
         """Every column's stem."""
         self._check_fitted()
         return np.array(self._features.to_list(), dtype=object)
+
+    def hashed(self) -> Self:
+        """A copy that gives the same rows, but holds a hash in place of each stem."""
+        self._check_fitted()
+        hashed = copy(self)
+        hashed._features = self._features.hashed()
+        return hashed
 
     def parts(self) -> dict[str, Part]:
         """What `from_archive` needs. The stop words go too, so a later list does not change a saved model."""

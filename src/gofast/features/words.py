@@ -32,6 +32,10 @@ class Words(NamedTuple):
     def size(self) -> int:
         return len(self.starts) - 1
 
+    def hashed(self) -> Self:
+        """A table that finds the same words, but holds only a hash of each."""
+        return type(self)(*native.hashed_words(self))
+
     def word(self, number: int) -> str:
         return self.lines[self.starts[:-1][number] : self.starts[1:][number] - 1].tobytes().decode(errors="replace")
 

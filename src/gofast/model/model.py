@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part, prefixed, write_archive
 from gofast.corpus.document import Document
+from gofast.corpus.fingerprints import Fingerprints
 from gofast.features import Vectorizer
 from gofast.features.given import GivenFeatures, load_features
-from gofast.model.fingerprints import are_among
 from gofast.model.reasons import weightiest_words
+from gofast.model.vetoes import Vetoes
 from gofast.product import Index
 from gofast.progress import SILENT, Progress
 from gofast.scorer import DEFAULT_TOP, Scorer
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
     from gofast.model.blend.blend import Blend
 
-KIND, FORMAT = "model", 1
+KIND, FORMAT = "model", 2
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -61,10 +62,11 @@ class Model(Scorer):
     intercepts: NDArray[np.float32]
     thresholds: NDArray[np.float32]
     frequencies: NDArray[np.int64]  # Each code's number of training documents.
+    vetoes: Vetoes
     blend: Blend | None = None
     # Scoring needs neither of these, so a loaded model reads them only when they are asked for.
     load_vocabulary: Callable[[], Vocabulary | None]
-    load_fingerprints: Callable[[], NDArray[np.uint64]]
+    load_fingerprints: Callable[[], Fingerprints]
 
     def __post_init__(self) -> None:
         self.margins = self.blend is None
@@ -85,8 +87,9 @@ class Model(Scorer):
     ) -> Model:
         """Train on a stream of documents, labelled by `annotations` or else by their own codes.
 
-        A document with no label is left out. `settings` are the options of `gofast train`, such as `min_documents=5`
-        or `threshold="code"`. Raises InputError if nothing is labelled, or most labels are outside the vocabulary.
+        A document with no label is left out, but for being a negative of the codes that were rejected for it.
+        `settings` are the options of `gofast train`, such as `min_documents=5` or `threshold="code"`. Raises InputError
+        if nothing is labelled, or most labels are outside the vocabulary.
 
         `checkpoints` is a folder that keeps finished blocks of codes, from which the same call goes on after a crash.
         `client` is a `dask.distributed` client, whose workers then solve the codes.
@@ -99,7 +102,13 @@ class Model(Scorer):
 
         checked = TrainingSettings(**settings)
         stream = labelled(
-            documents, annotations, vocabulary, major_only=major_only, exclude=checked.exclude or (), progress=progress
+            documents,
+            annotations,
+            vocabulary,
+            major_only=major_only,
+            exclude=checked.exclude or (),
+            keep_rejecting=True,
+            progress=progress,
         )
         prepared = prepare(stream, vocabulary, checked, threads, progress)
         return train(prepared, Resources(threads, progress, checkpoints, client))
@@ -115,7 +124,8 @@ class Model(Scorer):
             "thresholds": self.thresholds,
             "frequencies": self.frequencies,
             **prefixed("blend", self.blend.parts() if self.blend else {}),
-            "fingerprints": self.load_fingerprints(),
+            **prefixed("vetoes", self.vetoes.parts()),
+            **self.load_fingerprints().parts(),
             "vocabulary": vocabulary.to_bytes() if vocabulary else b"",
         }
         write_archive(path, KIND, FORMAT, self.record, parts)
@@ -141,11 +151,12 @@ class Model(Scorer):
             intercepts=intercepts,
             thresholds=archive.array("thresholds"),
             frequencies=frequencies,
+            vetoes=Vetoes.from_archive(archive.section("vetoes")),
             blend=blend,
             load_vocabulary=lambda: (
                 Vocabulary.from_bytes(archive.array("vocabulary").data) if record.vocabulary else None
             ),
-            load_fingerprints=lambda: archive.array("fingerprints"),
+            load_fingerprints=lambda: Fingerprints.from_archive(archive),
         )
 
     def __repr__(self) -> str:
@@ -156,7 +167,7 @@ class Model(Scorer):
         return self.load_vocabulary() or Vocabulary.from_codes(self.codes)
 
     @cached_property
-    def _fingerprints(self) -> NDArray[np.uint64]:
+    def _fingerprints(self) -> Fingerprints:
         return self.load_fingerprints()
 
     @property
@@ -164,7 +175,7 @@ class Model(Scorer):
         return float(np.median(self.thresholds))
 
     def trained_on(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
-        return are_among(documents, self._fingerprints)
+        return self._fingerprints.recognise(documents)
 
     def only(self, codes: Collection[str]) -> Model:
         """The same model, suggesting none but these codes."""
@@ -188,12 +199,15 @@ class Model(Scorer):
         threads: int | None = None,
     ) -> Scores:
         X = self.vectorizer.rows(documents, threads=threads)
-        if self.blend:
-            scores = self.blend.score(documents, X, self.codes, top, self.thresholds, threads)
-        else:
-            scores = self.index.scores(
-                X, self.codes, top, intercepts=self.intercepts, thresholds=self.thresholds, threads=threads
+
+        def score(depth: int) -> Scores:
+            if self.blend:
+                return self.blend.score(documents, X, self.codes, depth, self.thresholds, threads)
+            return self.index.scores(
+                X, self.codes, depth, intercepts=self.intercepts, thresholds=self.thresholds, threads=threads
             )
+
+        scores = self.vetoes.best(documents, top, score)
         if not explain:
             return scores
         reasons = self.blend.reasons(documents, X, scores, threads) if self.blend else {}

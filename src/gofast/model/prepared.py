@@ -1,8 +1,9 @@
 """From labelled documents to the matrices that training works on. The text is read once, and only a sample kept."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import Self
 
@@ -11,18 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document
+from gofast.corpus.document import Document, batches
+from gofast.corpus.fingerprints import Fingerprints, Keys, keys_to_keep
+from gofast.corpus.labelled import has_only_rejections
 from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
 from gofast.features import Vectorizer
 from gofast.features.given import GivenFeatures
 from gofast.model.blend.sample import Sample
-from gofast.model.fingerprints import fingerprint
 from gofast.model.pruning import default_prune
 from gofast.model.settings import TrainingSettings
+from gofast.model.vetoes import Vetoes
 from gofast.product import take, transpose
 from gofast.progress import Progress
 from gofast.sparse import Rows
+from gofast.svm.rejections import Rejections
 from gofast.vocabulary import Vocabulary
 
 
@@ -34,9 +38,16 @@ class Prepared:
     codes: list[str]  # Sorted.
     vectorizer: Vectorizer | GivenFeatures
     vocabulary: Vocabulary | None
-    fingerprints: NDArray[np.uint64]  # Sorted.
-    sample: list[Document]  # For the blend.
+    fingerprints: Fingerprints
+    vetoes: Vetoes
+    rejecting: list[Document]  # Those that have only rejections, which are the last rows of X.
+    sample: list[Document]  # Of the others, for the blend.
     n_reserved: int  # So many of the sample's first documents are not in X.
+
+    @cached_property
+    def rejections(self) -> Rejections:
+        rejected = code_rows([document.rejected for document in self.rejecting], self.codes)
+        return Rejections(self.X.height - rejected.height, rejected)
 
     def parts(self) -> dict[str, Part]:
         """Every field: shards, and the merge that finishes their model, see nothing else of the documents."""
@@ -47,7 +58,9 @@ class Prepared:
             "positives": self.positives,
             **prefixed("vectorizer", self.vectorizer.parts()),
             "vocabulary": self.vocabulary.to_bytes() if self.vocabulary else b"",
-            "fingerprints": self.fingerprints,
+            **self.fingerprints.parts(),
+            **prefixed("vetoes", self.vetoes.parts()),
+            "rejecting": msgspec.msgpack.encode(self.rejecting),
             "sample": msgspec.msgpack.encode(self.sample),
         }
 
@@ -55,17 +68,29 @@ class Prepared:
     def from_archive(cls, archive: Archive) -> Self:
         settings, codes, is_matrix, n_reserved = msgspec.json.decode(archive.array("plain").data)
         vocabulary = archive.array("vocabulary")
+
+        def documents(name: str) -> list[Document]:
+            return msgspec.msgpack.decode(archive.array(name).data, type=list[Document]) if name in archive else []
+
         return cls(
-            TrainingSettings(**settings),
+            TrainingSettings(**{"keep_ids": True} | settings),  # Format 1 has no such setting, and kept every id.
             archive.rows("X"),
             archive.rows("positives"),
             codes,
             (GivenFeatures if is_matrix else Vectorizer).from_archive(archive.section("vectorizer")),
             Vocabulary.from_bytes(vocabulary.data) if len(vocabulary) else None,
-            archive.array("fingerprints"),
-            msgspec.msgpack.decode(archive.array("sample").data, type=list[Document]),
+            Fingerprints.from_archive(archive),
+            Vetoes.from_archive(archive.section("vetoes")),
+            documents("rejecting"),
+            documents("sample"),
             n_reserved,
         )
+
+
+def code_rows(lists: Iterable[Sequence[str]], codes: Sequence[str]) -> Rows:
+    """A row for each list, with a column for each of `codes`. Other codes are left out."""
+    numbers = {code: number for number, code in enumerate(codes)}
+    return Rows.of_lists([[numbers[code] for code in own if code in numbers] for own in lists], len(codes))
 
 
 class _Numbers(dict[str, int]):
@@ -81,17 +106,27 @@ def prepare(
     progress: Progress,
 ) -> Prepared:
     """`documents` have been through `gofast.corpus.labelled`: each has text, and live codes with none twice."""
-    numbers, starts, columns, digests = _Numbers(), array("q", [0]), array("i"), bytearray()
-    sample = Sample()
+    numbers, starts, columns, sample = _Numbers(), array("q", [0]), array("i"), Sample()
+    keys: list[Keys] = []
+    rejecting: list[Document] = []
+    reviewed: list[Document] = []  # Those that have both labels and rejections.
 
     def noting_labels() -> Iterator[Document]:
-        for document in chain(first, rest):
-            columns.extend(map(numbers.__getitem__, document.codes))
-            starts.append(len(columns))
-            digests.extend(fingerprint(document))
-            if settings.method == "blend":
-                sample.offer(document)
-            yield document
+        for batch in batches(chain(first, rest)):
+            keys.append(keys_to_keep(batch))
+            for document in batch:
+                if has_only_rejections(document):
+                    rejecting.append(document)
+                    continue
+                if document.rejected:
+                    reviewed.append(document)
+                columns.extend(map(numbers.__getitem__, document.codes))
+                starts.append(len(columns))
+                if settings.method == "blend":
+                    sample.offer(document)
+                yield document
+        starts.extend([len(columns)] * len(rejecting))
+        yield from rejecting
 
     with progress.step("Reading documents") as advance:
         first = list(islice(rest := iter(documents), 1))
@@ -104,12 +139,26 @@ def prepare(
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
     if sample.n_reserved:
-        X, labels = (_only_rows(matrix, sample.unreserved()) for matrix in (X, labels))
+        unreserved = np.pad(sample.unreserved(), (0, len(rejecting)), constant_values=True)
+        X, labels = (_only_rows(matrix, unreserved) for matrix in (X, labels))
         progress.note(f"set {sample.n_reserved:,} documents aside, for the blend to learn from")
     codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
-    fingerprints = np.sort(np.frombuffer(digests, "<u8"))
+    table = np.concatenate(keys)
+    fingerprints, vetoes = Fingerprints.of_keys(table), Vetoes.of(reviewed + rejecting, len(table))
+    if settings.method == "svm":  # Only the blend reads text again.
+        rejecting = [Document("", rejected=document.rejected) for document in rejecting]
     return Prepared(
-        settings, X, positives, codes, vectorizer, vocabulary, fingerprints, sample.documents(), sample.n_reserved
+        settings,
+        X,
+        positives,
+        codes,
+        vectorizer,
+        vocabulary,
+        fingerprints,
+        vetoes,
+        rejecting,
+        sample.documents(),
+        sample.n_reserved,
     )
 
 

@@ -36,6 +36,8 @@ class TrainingSettings:
     threshold: str | float = "hierarchy"
     threshold_for: Literal["micro", "macro"] = "micro"
     threshold_folds: int | None = None
+    keep_words: bool = False  # In readable form, and not as hashes.
+    keep_ids: bool = False  # Also those that are neither PMIDs nor DOIs.
 
     def __post_init__(self) -> None:
         from gofast.features import check_scheme

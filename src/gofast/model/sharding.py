@@ -22,7 +22,7 @@ from gofast.product import take
 from gofast.progress import Progress
 from gofast.reading import list_files
 
-KIND, VERSION = "set of prepared documents", 1
+KIND, VERSION = "set of prepared documents", 2
 
 
 def prepared_path(model: str, inputs: Iterable[str], options: Mapping[str, object]) -> Path:
@@ -70,7 +70,8 @@ def train_shard(prepared_file: Path, shard: Shard, model: str, threads: int | No
     prepared = Prepared.from_archive(archive)
     codes, path = shard.codes(prepared.positives), shard.path(model)
     folder = checkpoints_of(path)
-    solved = solve(prepared.X, take(prepared.positives, codes), prepared.settings, Resources(threads, progress, folder))
+    positives, rejections = take(prepared.positives, codes), prepared.rejections.of_codes(codes)
+    solved = solve(prepared.X, positives, rejections, prepared.settings, Resources(threads, progress, folder))
     write_shard(path, Record(shard, prepared_file.name, archive.record), Block(codes, solved, build_name()))
     clear_checkpoints(folder)
     progress.note(f"wrote {path}, with {len(codes):,} of the {len(prepared.codes):,} codes")

@@ -12,6 +12,7 @@ from gofast.model.settings import TrainingSettings
 from gofast.progress import Progress
 from gofast.sparse import Rows
 from gofast.svm import Solved
+from gofast.svm.rejections import Rejections
 from gofast.svm.selected import Selection
 
 TUNING_DOCUMENTS = 100_000  # The solver's held-out scores are kept for an even sample of at most this many.
@@ -31,7 +32,12 @@ def tuning_documents(height: int) -> NDArray[np.bool_]:
 
 
 def solve(
-    X: Rows, positives: Rows, settings: TrainingSettings, resources: Resources, fold: int | None = None
+    X: Rows,
+    positives: Rows,
+    rejections: Rejections,
+    settings: TrainingSettings,
+    resources: Resources,
+    fold: int | None = None,
 ) -> Solved:
     """An SVM for each row of `positives`, on the words that the settings select. Inner folds are numbered from 1."""
     needs_estimates = settings.method == "svm" and fold is None  # For its thresholds.
@@ -41,6 +47,7 @@ def solve(
         X,
         positives,
         settings.solver(),
+        rejections=rejections if rejections.codes.height else None,
         selection=Selection(settings.select, settings.words) if settings.select in STATISTICS else None,
         tuning_documents=tuning_documents(X.height) & needs_estimates,
         name="codes" if fold is None else f"fold {fold}",

@@ -37,7 +37,8 @@ def for_svms(prepared: Prepared, estimates: Rows, resources: Resources) -> Thres
         curves = _curves_by_folds(prepared, settings.threshold_folds or min(FOLDS, height), resources)
         chosen = choose_thresholds(curves, groups, settings.threshold_for)
     else:
-        curves = curves_of_entries(estimates, positives.keep(tuning_documents(height)[positives.columns]), 1)
+        tuning = positives.keep(tuning_documents(height)[positives.columns])
+        curves = curves_of_entries(prepared.rejections.judged(estimates), tuning, 1)
         chosen = choose_thresholds(curves, groups, settings.threshold_for, ESTIMATE_REACH)
     if np.median(list(chosen.by_group.values())) <= LOWEST:
         resources.progress.note(f"most thresholds are at their floor of {LOWEST}: a larger C may assign codes better")
@@ -85,18 +86,20 @@ def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:
 
 
 def _curves_by_folds(prepared: Prepared, folds: int, resources: Resources) -> Counts:
-    X, settings = prepared.X, prepared.settings
+    X, settings, rejections = prepared.X, prepared.settings, prepared.rejections
     if folds > X.height:
         raise InputError(f"threshold_folds is {folds}, but there are only {X.height:,} documents")
     labels, order = transpose(prepared.positives), np.random.default_rng(0).permutation(X.height)
 
     def curves(fold: int) -> Counts:
         rest, held = np.flatnonzero(order % folds != fold), np.flatnonzero(order % folds == fold)
-        svms = solve(take(X, rest), transpose(take(labels, rest)), settings, resources, fold + 1).models
+        positives = transpose(take(labels, rest))
+        svms = solve(take(X, rest), positives, rejections.of_documents(rest), settings, resources, fold + 1).models
         scores = svms.index.top_k(
             take(X, held), 0, intercepts=svms.intercepts, thresholds=LOWEST, threads=resources.threads
         )
-        return curves_of_entries(transpose(scores), transpose(take(labels, held)), -np.inf)
+        judged = rejections.of_documents(held).judged(transpose(scores))
+        return curves_of_entries(judged, transpose(take(labels, held)), -np.inf)
 
     total = curves(0)
     for fold in range(1, folds):

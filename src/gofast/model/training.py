@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 import gofast
+from gofast.features import Vectorizer
 from gofast.model import thresholds
 from gofast.model.model import Model, Record
 from gofast.model.prepared import Prepared
@@ -13,7 +14,8 @@ from gofast.svm import Solved, warn_of_limit
 
 
 def train(prepared: Prepared, resources: Resources) -> Model:
-    return finish(prepared, solve(prepared.X, prepared.positives, prepared.settings, resources), resources)
+    solved = solve(prepared.X, prepared.positives, prepared.rejections, prepared.settings, resources)
+    return finish(prepared, solved, resources)
 
 
 def finish(prepared: Prepared, solved: Solved, resources: Resources) -> Model:
@@ -44,15 +46,19 @@ def finish(prepared: Prepared, solved: Solved, resources: Resources) -> Model:
         settings=settings.as_dict(),
         thresholds=chosen.by_group,
     )
+    vectorizer = prepared.vectorizer
+    if isinstance(vectorizer, Vectorizer) and not settings.keep_words:
+        vectorizer = vectorizer.hashed()
     model = Model(
         record=record,
         codes=codes,
         names=[vocabulary.name(code) if vocabulary else "" for code in codes],
-        vectorizer=prepared.vectorizer,
+        vectorizer=vectorizer,
         index=solved.models.index,
         intercepts=solved.models.intercepts,
         thresholds=chosen.by_code,
         frequencies=fitted.blend.sources.frequencies if fitted else np.diff(prepared.positives.starts),
+        vetoes=prepared.vetoes,
         blend=fitted.blend if fitted else None,
         load_vocabulary=lambda: vocabulary,
         load_fingerprints=lambda: prepared.fingerprints,

@@ -17,18 +17,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.corpus.document import Document
+from gofast.corpus.fingerprints import public_id
 from gofast.lexical import Ranker
 from gofast.model.blend.blend import Blend
 from gofast.model.blend.journals import Journals
 from gofast.model.blend.learning import learn
 from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sources
-from gofast.model.prepared import Prepared
+from gofast.model.prepared import Prepared, code_rows
 from gofast.model.solving import Resources, solve
 from gofast.neighbours import Neighbours
 from gofast.pairs import among, pack, pairs_of, unpack
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels
+from gofast.svm.rejections import Rejections
 
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
 _MOST_IN_FOLD = 4000
@@ -61,7 +63,7 @@ def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> F
         folds = [np.arange(len(sample.documents)) < prepared.n_reserved]
         parts = [sample.candidates(folds[0], final, threads)]
     else:
-        folds = list(_folds(len(sample.documents)))
+        folds = list(_folds(len(prepared.sample), len(sample.documents)))
         parts = [
             sample.candidates(fold, sample.svms_without(fold, prepared, resources, number), threads)
             for number, fold in enumerate(folds, 1)
@@ -70,7 +72,7 @@ def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> F
     known = take(sample.labels, held)
     pairs, signals = _joined(parts, folds)
     with progress.step("Fitting the blend"):
-        network = learn(signals, among(pairs, pairs_of(known)), len(held))
+        network = learn(signals, among(pairs, pairs_of(known)), int(np.count_nonzero(held < len(prepared.sample))))
     rows, columns = unpack(pairs)
     starts = np.searchsorted(rows, np.arange(len(held) + 1))
     held_out = Rows(starts, columns.astype(np.int32), network.probabilities(signals), len(codes))
@@ -89,13 +91,13 @@ def _lexicon(prepared: Prepared) -> tuple[list[str], Lexicon]:
     return list(numbers), Lexicon(ranker, np.array(columns, np.int32))
 
 
-def _folds(size: int) -> Iterator[NDArray[np.bool_]]:
+def _folds(size: int, with_rejecting: int) -> Iterator[NDArray[np.bool_]]:
     """A small sample has more folds, so that the sources without one are still like those with all."""
     affordable = min(10, _CHEAP_DOCUMENTS // max(size, 1))
     count = min(size, max(4, affordable, math.ceil(size / _MOST_IN_FOLD)))
     if size > 1:
         for fold in range(min(count, math.ceil(HELD_OUT * count / size))):
-            yield np.arange(size) % count == fold
+            yield np.arange(with_rejecting) % count == fold
 
 
 def _joined(parts: Sequence[Candidates], folds: Sequence[NDArray[np.bool_]]) -> Candidates:
@@ -110,32 +112,38 @@ def _joined(parts: Sequence[Candidates], folds: Sequence[NDArray[np.bool_]]) -> 
 
 @dataclass(frozen=True)
 class _Examples:
-    """The sample, with all that can be worked out for it without its labels done once."""
+    """The sample and then the documents with only rejections, with all that needs no labels worked out once."""
 
     documents: list[Document]
+    ids: list[str]  # As the model may show them.
     X: Rows
     ranked: Ranked
     labels: Rows  # Documents by codes.
+    rejections: Rejections
     hierarchies: NDArray[np.intp]  # A number for each code's.
 
     @classmethod
     def of(cls, prepared: Prepared, codes: list[str], lexicon: Lexicon, threads: int | None) -> "_Examples":
         documents = [
             each if number % _UNTITLED else msgspec.structs.replace(each, title="", abstract=each.text, journal=None)
-            for number, each in enumerate(prepared.sample, 1)
+            for number, each in enumerate(prepared.sample + prepared.rejecting, 1)
         ]
-        numbers = {code: number for number, code in enumerate(codes)}
-        lists = [[numbers[code] for code in document.codes if code in numbers] for document in documents]
-        labels = Rows.of_lists(lists, len(codes))
+        ids = [document.id if prepared.settings.keep_ids else public_id(document) for document in documents]
+        labels = code_rows([document.codes for document in documents], codes)
+        rejections = Rejections(len(prepared.sample), code_rows([each.rejected for each in prepared.rejecting], codes))
         names = [(prepared.vocabulary and prepared.vocabulary.hierarchy(code)) or "" for code in codes]
-        X = prepared.vectorizer.rows(documents, threads=threads)
-        return cls(documents, X, lexicon.rank(documents, threads), labels, np.unique(names, return_inverse=True)[1])
+        X, ranked = prepared.vectorizer.rows(documents, threads=threads), lexicon.rank(documents, threads)
+        ranked = ranked.keep(rejections.are_judged(ranked.pairs))
+        return cls(documents, ids, X, ranked, labels, rejections, np.unique(names, return_inverse=True)[1])
 
     def sources(self, chosen: NDArray[np.bool_], svms: _Svms) -> Sources:
-        """These SVMs, with the neighbours, journals and records of the chosen documents."""
-        rows = np.flatnonzero(chosen)
+        """These SVMs, with the neighbours, journals and records of the chosen documents.
+
+        One with only rejections counts in the records alone: as a neighbour it would vote against every code.
+        """
+        rows = np.flatnonzero(chosen[: self.rejections.n_labelled])
         labels, documents = take(self.labels, rows), [self.documents[row] for row in rows]
-        neighbours = Neighbours.of(take(self.X, rows), labels, [document.id for document in documents])
+        neighbours = Neighbours.of(take(self.X, rows), labels, [self.ids[row] for row in rows])
         records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
         return Sources(*svms, neighbours, Journals.of(documents, labels), records)
 
@@ -146,7 +154,9 @@ class _Examples:
         frequencies[n_svms:] = 0
         frequencies[frequencies < prepared.settings.min_documents] = 0
         trained = np.flatnonzero(frequencies)
-        svms = solve(take(self.X, rest), take(positives, trained), prepared.settings, resources, number).models
+        rejections = self.rejections.of_documents(rest).of_codes(trained)
+        solved = solve(take(self.X, rest), take(positives, trained), rejections, prepared.settings, resources, number)
+        svms = solved.models
 
         # Each SVM goes back to its own column. A code that lost all its documents to the fold has none.
         weights = svms.rows._replace(starts=svms.rows.starts[np.searchsorted(trained, np.arange(n_svms + 1))])
@@ -155,7 +165,9 @@ class _Examples:
         return _Svms(Index.of(weights), intercepts, frequencies)
 
     def candidates(self, fold: NDArray[np.bool_], svms: _Svms, threads: int | None) -> Candidates:
-        """The fold's, from SVMs that have not seen it and from the rest of the sample."""
+        """The fold's that are known to be right or wrong, from SVMs that have not seen it and from the other folds."""
         held = np.flatnonzero(fold)
         documents, ranked = [self.documents[row] for row in held], self.ranked.of_rows(fold)
-        return self.sources(~fold, svms).candidates(documents, take(self.X, held), ranked, threads)
+        pairs, signals = self.sources(~fold, svms).candidates(documents, take(self.X, held), ranked, threads)
+        judged = self.rejections.of_documents(held).are_judged(pairs)
+        return Candidates(pairs[judged], {name: values[judged] for name, values in signals.items()})

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gofast.archive import Archive, Part
 from gofast.corpus.document import Document
+from gofast.corpus.fingerprints import digest
 from gofast.pairs import Pairs, pack, places, unpack
 from gofast.sparse import Rows
 
@@ -19,7 +20,8 @@ _ORDINARY_PAPERS = 5  # Added to every journal, so that one with few papers says
 
 @dataclass(frozen=True)
 class Journals:
-    numbers: dict[str, int]  # From 1. Number 0, which has no papers, stands for any other journal or none.
+    # By the digest of a journal's name, from 1. Number 0, which has no papers, stands for any other journal or none.
+    numbers: dict[int, int]
     sizes: NDArray[np.float32]
     pairs: Pairs  # Of a journal and a code, sorted.
     expected: NDArray[np.float32]  # How many ordinary papers it would take to have the code as often.
@@ -27,7 +29,7 @@ class Journals:
     @classmethod
     def of(cls, documents: Sequence[Document], labels: Rows) -> Journals:
         names = sorted({document.journal for document in documents if document.journal})
-        numbers = {name: number for number, name in enumerate(names, 1)}
+        numbers = {digest(name): number for number, name in enumerate(names, 1)}
         journals = _numbered(documents, numbers)
         pairs, counts = np.unique(pack(journals[labels.entry_rows], labels.columns), return_counts=True)
         expected = counts * labels.height / np.bincount(labels.columns)[unpack(pairs)[1]]
@@ -36,7 +38,9 @@ class Journals:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Journals:
-        numbers = msgspec.msgpack.decode(archive.array("numbers").data, type=dict[str, int])
+        stored = msgspec.msgpack.decode(archive.array("numbers").data, type=dict[int | str, int])
+        # Format 1 has the names themselves.
+        numbers = {digest(key) if isinstance(key, str) else key: number for key, number in stored.items()}
         return cls(numbers, archive.array("sizes"), archive.array("pairs"), archive.array("expected"))
 
     def parts(self) -> dict[str, Part]:
@@ -53,5 +57,5 @@ class Journals:
         return {"journal_lift": np.log(lift), "journal_size": np.log1p(sizes) / 2}
 
 
-def _numbered(documents: Sequence[Document], numbers: dict[str, int]) -> NDArray[np.int64]:
-    return np.array([numbers.get(document.journal or "", 0) for document in documents], np.int64)
+def _numbered(documents: Sequence[Document], numbers: dict[int, int]) -> NDArray[np.int64]:
+    return np.array([numbers.get(digest(each.journal), 0) if each.journal else 0 for each in documents], np.int64)

@@ -41,9 +41,11 @@ class Ranked(NamedTuple):
         """The codes that the chosen documents mention."""
         return _renumbered(self.pairs[self.values[Signals.NAMES.index("matched")] > 0], chosen)
 
+    def keep(self, chosen: NDArray[np.bool_]) -> Ranked:
+        return Ranked(self.pairs[chosen], self.values[:, chosen], self.scores[chosen])
+
     def of_rows(self, chosen: NDArray[np.bool_]) -> Ranked:
-        kept = chosen[unpack(self.pairs)[0]]
-        return Ranked(_renumbered(self.pairs, chosen), self.values[:, kept], self.scores[kept])
+        return self.keep(chosen[unpack(self.pairs)[0]])._replace(pairs=_renumbered(self.pairs, chosen))
 
 
 def _renumbered(pairs: Pairs, chosen: NDArray[np.bool_]) -> Pairs:

@@ -1,0 +1,147 @@
+"""Recognising a paper in another file, without keeping its text.
+
+A paper is known by any of its keys: its PMID, its DOI, its id together with the opening of its text, and the letters
+and digits of its title, of its abstract and of both. A key is a 64-bit number, and 0 stands for none. Models hold
+keys, so a change to how they are made is a change to the models' format.
+"""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast._core import text as native
+from gofast.archive import Archive, Part
+from gofast.corpus.document import Document, batches
+from gofast.corpus.matrix_row import MatrixRow
+
+Keys = NDArray[np.uint64]
+
+_LEAST_LETTERS = 20  # Many papers are called "Editorial" or "Letter to the editor".
+_TELLING_LETTERS = (40, 100)  # A title or an abstract this long marks a paper, even where the other one differs.
+_OPENING = 32  # Characters.
+# A file that numbers its rows has ids that look like PMIDs. So a number alone marks a paper only if it is over the
+# first of these, and over the second times the number of papers.
+_ROW_NUMBERS, _ROWS_FOR_EACH_PAPER = 100_000, 4
+_PMID = re.compile(r"[1-9][0-9]{0,8}")
+_DOI = re.compile(r"10\.[0-9]{4,}/\S+")
+_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>=]{1,40}=[^<>]{0,500})?\s?/?>")
+
+
+class Fingerprints(NamedTuple):
+    """The keys of some papers."""
+
+    keys: Keys  # Sorted.
+    exact: bool = False  # Whether they are `_exact_keys`, which is all that format 1 has.
+
+    @classmethod
+    def of(cls, documents: Iterable[Document]) -> Self:
+        return cls.of_keys(np.concatenate([keys_to_keep(batch) for batch in batches(documents)]))
+
+    @classmethod
+    def of_keys(cls, table: Keys) -> Self:
+        """From the `keys_to_keep` of all the papers."""
+        keys = without_row_numbers(table, len(table)).ravel()
+        return cls(np.sort(keys[keys > 0]))
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        exact = "fingerprints" in archive
+        return cls(archive.array("fingerprints" if exact else "keys"), exact)
+
+    def parts(self) -> dict[str, Part]:
+        return {"fingerprints" if self.exact else "keys": self.keys}
+
+    def recognise(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
+        """Which of the documents are among the papers."""
+        asked = _exact_keys(documents) if self.exact else keys_to_find(documents)
+        return np.any(np.searchsorted(self.keys, asked, "right") > np.searchsorted(self.keys, asked, "left"), axis=1)
+
+
+def keys_to_keep(documents: Sequence[Document]) -> Keys:
+    """A row for each document. A title or an abstract that is not telling has its key's bits inverted."""
+    table, lengths = _keys(documents)
+    parts = table[:, -3:-1]
+    np.invert(parts, out=parts, where=(parts > 0) & (lengths < _TELLING_LETTERS))
+    return table
+
+
+def keys_to_find(documents: Sequence[Document]) -> Keys:
+    """A row for each document. Only the whole of its text can find a title or an abstract that is not telling."""
+    table, _ = _keys(documents)
+    return np.column_stack([table, np.where(table[:, -1] > 0, ~table[:, -1], 0)])
+
+
+def without_row_numbers(table: Keys, n_papers: int) -> Keys:
+    """A PMID is its own key, so it is far smaller than any other."""
+    return np.where(table > max(_ROW_NUMBERS, _ROWS_FOR_EACH_PAPER * n_papers), table, 0)
+
+
+def first_copies(documents: Sequence[Document]) -> list[int]:
+    """For each document, the place of the first that may be the same paper, directly or through others."""
+    table = np.column_stack([_keys(documents)[0], _exact_keys(documents)[:, 0]])
+    firsts = list(range(len(documents)))
+
+    def first(place: int) -> int:
+        while firsts[place] != place:
+            firsts[place] = firsts[firsts[place]]
+            place = firsts[place]
+        return place
+
+    owners: dict[int, int] = {}
+    for place, keys in enumerate(without_row_numbers(table, len(table)).tolist()):
+        for key in filter(None, keys):
+            earlier, later = sorted((first(owners.setdefault(key, place)), first(place)))
+            firsts[later] = earlier
+    return [first(place) for place in range(len(documents))]
+
+
+def public_id(document: Document) -> str:
+    """Its PMID or else its DOI, if it has one. Any other id may be private."""
+    return document.id if _PMID.fullmatch(document.id) else _doi(document)
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")
+
+
+def _keys(documents: Sequence[Document]) -> tuple[Keys, Keys]:
+    """The keys of each document's PMID, DOI, id and opening, title, abstract and text; and two lengths in letters."""
+    table = np.zeros((len(documents), 6), np.uint64)
+    if MatrixRow in map(type, documents):  # Here the punctuation matters, and the ids are only row numbers.
+        table[:, 2] = _exact_keys(documents)[:, 0]
+        return table, np.zeros((len(documents), 2), np.uint64)
+    ids = [document.id for document in documents]
+    titles = [_without_markup(document.title) for document in documents]
+    abstracts = [_without_markup(document.abstract) for document in documents]
+    openings = [(title + abstract[:_OPENING])[:_OPENING] for title, abstract in zip(titles, abstracts, strict=True)]
+    hashes, lengths = native.digest_letters(titles, abstracts).transpose(2, 0, 1)
+    table[:, 0] = [int(name) if _PMID.fullmatch(name) else 0 for name in ids]
+    table[:, 1] = [digest(doi) if doi else 0 for doi in map(_doi, documents)]
+    table[:, 2] = np.where(lengths[:, 2] > 0, native.digest_letters(ids, openings)[:, 2, 0], 0)
+    table[:, 3:] = np.where(lengths >= _LEAST_LETTERS, hashes, 0)
+    return table, lengths[:, :2]
+
+
+def _exact_keys(documents: Sequence[Document]) -> Keys:
+    """Two keys for each document: of its text as it is written, and of its id with the text's opening."""
+    keys = []
+    for document in documents:
+        text = document.text.replace("\n", " ")
+        # The rows of a matrix often start alike, and are never edited.
+        opening = text if isinstance(document, MatrixRow) else f"{document.id} {text[:_OPENING].casefold()}"
+        keys += [digest(text), digest(opening)]
+    return np.array(keys, np.uint64).reshape(-1, 2)
+
+
+def _doi(document: Document) -> str:
+    return (document.doi or (document.id if _DOI.fullmatch(document.id) else "")).lower()
+
+
+def _without_markup(text: str) -> str:
+    text = html.unescape(text)
+    return _TAG.sub("", text) if "<" in text else text
