@@ -59,6 +59,8 @@ void bind_learning(py::module_ module) {
   py::class_<Learned>(module, "Learned")
       .def_readonly("C", &Learned::C)
       .def_readonly("converged", &Learned::converged)
+      .def_property_readonly("one_vector",
+                             [](const Learned& learned) { return learned.weight_vector.has_value(); })
       .def_readonly("misclassified", &Learned::misclassified)
       .def_readonly("support_vectors", &Learned::support_vectors)
       .def_readonly("at_bound", &Learned::at_bound)
@@ -87,7 +89,7 @@ void bind_learning(py::module_ module) {
       "leave_one_out"_a, "threads"_a);
   module.def("print_model", [](const TrainingSet& set, const Learned& learned, int64_t d, double g, double s,
                                double r, const std::string& u) {
-    return printing([&] { return print_model(set, learned.alphas, learned.b, {d, g, s, r, u}); });
+    return printing([&] { return print_model(set, learned, {d, g, s, r, u}); });
   });
   module.def("print_alphas",
              [](const Learned& learned) { return printing([&] { return print_alphas(learned.alphas); }); });

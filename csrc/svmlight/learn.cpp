@@ -4,10 +4,16 @@
 // a possible leave-one-out error when rho alpha_i R^2 + xi_i >= 1, where R is the length of the longest row.
 // Leave-one-out takes an unflagged row as correct and one with xi_i > 1 as wrong, and solves without each
 // other.
+//
+// A model file gives w as the sum of alpha_i y_i x_i. Where features are large, those terms cancel to many
+// more places than the alphas have, and the sum is noise. So the sum is held to the optimality conditions,
+// and if it fails them the file gets the solver's own weights, as a single vector.
 #include "svmlight/learn.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <map>
 #include <numeric>
 
 #include "svmlight/numbering.hpp"
@@ -46,6 +52,7 @@ class Learner {
         square += double{x_.values[i]} * x_.values[i];
       lengths_[row] = std::sqrt(square);
     }
+    learned_.longest_row = std::ranges::max(lengths_);
     settings_.tolerance *= kTighter;
     if (settings_.C == 0) settings_.C = default_C();
   }
@@ -87,15 +94,36 @@ class Learner {
     return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) >= 1;
   }
 
-  // Sets weights_ from the alphas, as a reader of the model file will.
-  void sum_support_vectors(const svm::Solution& solution) {
+  // Sets weights_ from the alphas, as a reader of the model file will. Returns how far another reader's
+  // rounding could move a score.
+  double sum_support_vectors() {
     weights_.assign(x_.width, 0);
-    for (size_t i = 0; i < solution.support.size(); i++) {
-      const int32_t row = solution.support[i];
+    double terms = 0;
+    for (int32_t row = 0; row < x_.rows(); row++) {
+      if (alpha(row) == 0) continue;
+      terms += alpha(row) * lengths_[row];
       for (int64_t entry = x_.starts[row]; entry < x_.starts[row + 1]; entry++) {
-        weights_[x_.columns[entry]] += solution.alphas[i] * x_.values[entry];
+        weights_[x_.columns[entry]] += learned_.alphas[row] * x_.values[entry];
       }
     }
+    return std::numeric_limits<double>::epsilon() * terms * learned_.longest_row;
+  }
+
+  void take_weights(const svm::Solution& solution) {
+    weights_.assign(x_.width, 0);
+    for (size_t i = 0; i < solution.features.size(); i++)
+      weights_[solution.features[i]] = solution.weights[i];
+  }
+
+  Sparse weights_by_id() const {
+    std::map<int32_t, float> weights;
+    for (size_t entry = 0; entry < x_.columns.size(); entry++) {
+      if (const double weight = weights_[x_.columns[entry]]) weights[set_.rows.columns[entry]] = weight;
+    }
+    Sparse vector;
+    for (const auto& [id, weight] : weights) vector.add(id, weight);
+    vector.end_row();
+    return vector;
   }
 
   // y f(x), under weights_.
@@ -106,18 +134,60 @@ class Learner {
     return set_.signs[row] * (score + intercept);
   }
 
+  // How far the scores would have to rise for some row to meet the optimality conditions, and how far fall.
+  struct Shortfall {
+    double rise = -INFINITY, fall = -INFINITY;
+    double violation() const { return std::max({0.0, rise, fall}); }
+  };
+
+  // Makes weights_ with this intercept the model.
+  Shortfall adopt(double intercept) {
+    learned_.b = 0 - intercept;  // Never -0.
+    Shortfall shortfall;
+    for (int32_t row = 0; row < x_.rows(); row++) {
+      margins_[row] = margin(row, intercept);
+      double& wider = set_.signs[row] > 0 ? shortfall.rise : shortfall.fall;
+      double& narrower = set_.signs[row] > 0 ? shortfall.fall : shortfall.rise;
+      if (!at_bound(row) && !dropped(row)) wider = std::max(wider, 1 - margins_[row]);
+      if (alpha(row) > 0) narrower = std::max(narrower, margins_[row] - 1);
+    }
+    learned_.violation = shortfall.violation();
+    return shortfall;
+  }
+
+  // Adopts the support vectors if they hold the solution, and otherwise the solver's weights if they do
+  // better.
+  void choose_form(const svm::Solution& solution) {
+    learned_.weight_vector.reset();
+    const double tolerance = options_.settings.tolerance, rounding = sum_support_vectors();
+    const double as_sum = adopt(solution.intercept).violation() + rounding;
+    const auto finite = [](float weight) { return std::isfinite(weight); };
+    if (as_sum <= tolerance || !std::ranges::all_of(solution.weights, finite)) return;
+
+    take_weights(solution);
+    const Shortfall shortfall = adopt(solution.intercept);
+    // Rounding the weight of a feature that lies far from 0, such as a time, moves all the scores alike.
+    const double shift = (shortfall.rise - shortfall.fall) / 2;
+    if (settings_.bias && solution.converged && std::isfinite(shift)) adopt(solution.intercept + shift);
+    if (learned_.violation <= std::max(tolerance, as_sum - tolerance)) {
+      learned_.weight_vector = weights_by_id();
+    } else {
+      sum_support_vectors();
+      adopt(solution.intercept);
+      learned_.violation = as_sum;
+    }
+  }
+
   void solve() {
     const svm::Task task{positives_, dropped_};
     svm::Solution solution;  // With no row to learn from, every score is 0.
     if (any_row_counts()) solution = svm::solve(problem_, {&task, 1}, settings_, run_)[0];
     learned_.converged &= solution.converged;
-    learned_.b = 0 - solution.intercept;  // Never -0.
     learned_.alphas.clear();
     for (const int8_t sign : set_.signs) learned_.alphas.push_back(sign * 0.0);
     for (size_t i = 0; i < solution.support.size(); i++)
       learned_.alphas[solution.support[i]] = solution.alphas[i];
-    sum_support_vectors(solution);
-    for (int32_t row = 0; row < x_.rows(); row++) margins_[row] = margin(row, solution.intercept);
+    choose_form(solution);
   }
 
   // Returns whether it dropped any row.
@@ -143,14 +213,11 @@ class Learner {
     learned_.dropped = std::ssize(dropped_);
     learned_.weight_norm =
         std::sqrt(std::inner_product(weights_.begin(), weights_.end(), weights_.begin(), 0.0));
-    learned_.longest_row = std::ranges::max(lengths_);
     for (int32_t row = 0; row < x_.rows(); row++) {
       learned_.misclassified += margins_[row] <= 0;
       learned_.loss += slack(row);
       learned_.xi_alpha.add(set_.signs[row] > 0, !flagged(row));
-      if (!at_bound(row) && !dropped(row)) learned_.violation = std::max(learned_.violation, slack(row));
       if (alpha(row) == 0) continue;
-      learned_.violation = std::max(learned_.violation, margins_[row] - 1);
       learned_.support_vectors++;
       learned_.at_bound += at_bound(row);
       learned_.longest_support_vector = std::max(learned_.longest_support_vector, lengths_[row]);
@@ -176,7 +243,7 @@ class Learner {
       const std::vector<svm::Solution> solutions = svm::solve(problem_, tasks, settings_, run_);
       for (size_t i = 0; i < rows.size(); i++) {
         learned_.converged &= solutions[i].converged;
-        sum_support_vectors(solutions[i]);
+        take_weights(solutions[i]);
         confusion.add(set_.signs[rows[i]] > 0, margin(rows[i], solutions[i].intercept) > 0);
       }
     }

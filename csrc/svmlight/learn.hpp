@@ -20,9 +20,12 @@ struct Options {
 
 struct Learned {
   std::vector<double> alphas;  // alpha * y for each row.
+  // The weights as one row, by feature id, if the sum of the support vectors would not give them.
+  std::optional<Sparse> weight_vector;
   double b = 0, C = 0;
   bool converged = true;
 
+  // These describe the model as a reader of its file will have it.
   int64_t misclassified = 0, support_vectors = 0, at_bound = 0, dropped = 0;
   double violation = 0;  // The largest departure from the KKT conditions.
   double loss = 0, weight_norm = 0, longest_row = 0, longest_support_vector = 0;

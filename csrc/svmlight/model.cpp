@@ -68,8 +68,8 @@ Model read_model(Lines& lines) {
   return model;
 }
 
-std::string print_model(const TrainingSet& set, std::span<const double> alphas, double b,
-                        const KernelParameters& kernel) {
+std::string print_model(const TrainingSet& set, const Learned& learned, const KernelParameters& kernel) {
+  const std::vector<double>& alphas = learned.alphas;
   std::string text = std::string(kProgram) + ' ' + std::string(kVersion) + "\n0 # kernel type\n";
   const auto count = [&](int64_t value, const char* remark) { text += std::to_string(value) + remark; };
   const auto number = [&](double value, const char* remark) {
@@ -83,8 +83,15 @@ std::string print_model(const TrainingSet& set, std::span<const double> alphas, 
   text += kernel.u + "# kernel parameter -u \n";
   count(std::max(set.rows.width - 1, 0), " # highest feature index \n");
   count(std::ssize(alphas), " # number of training documents \n");
-  count(std::ssize(alphas) - std::ranges::count(alphas, 0.0) + 1, " # number of support vectors plus 1 \n");
-  number(b, " # threshold b, each following line is a SV (starting with alpha*y)\n");
+  const int64_t vectors = learned.weight_vector ? 1 : std::ssize(alphas) - std::ranges::count(alphas, 0.0);
+  count(vectors + 1, " # number of support vectors plus 1 \n");
+  print_number(text, learned.b, 17);
+  text += " # threshold b, each following line is a SV (starting with alpha*y)\n";
+  if (learned.weight_vector) {
+    text += '1';
+    print_pairs(text, learned.weight_vector->view(), 0, 0, 8);
+    return text + " #\n";
+  }
   for (int32_t row = 0; row < std::ssize(alphas); row++) {
     if (alphas[row] == 0) continue;
     print_number(text, alphas[row], 32);

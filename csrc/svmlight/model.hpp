@@ -1,7 +1,7 @@
 // SVM Light's model files: eleven lines of header, then each support vector after its alpha * y.
 #pragma once
 
-#include "svmlight/examples.hpp"
+#include "svmlight/learn.hpp"
 #include "svmlight/numbering.hpp"
 
 namespace gofast::svmlight {
@@ -23,9 +23,8 @@ struct KernelParameters {
   std::string u = "empty";
 };
 
-// `alphas` has alpha * y for each row of the set.
-std::string print_model(const TrainingSet& set, std::span<const double> alphas, double b,
-                        const KernelParameters& kernel);
+// Every number is written so that it reads back as it is.
+std::string print_model(const TrainingSet& set, const Learned& learned, const KernelParameters& kernel);
 std::string print_alphas(std::span<const double> alphas);
 
 }  // namespace gofast::svmlight

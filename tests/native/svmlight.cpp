@@ -93,7 +93,9 @@ std::string try_model(Lines& lines) { return scores(read_model(lines), kExamples
 std::string try_examples(Lines& lines) {
   const TrainingSet set = read_training_set(lines, 0);
   check_rows(set.rows);
-  return print_model(set, std::vector(set.signs.size(), 0.5), 0, {});
+  Learned learned;
+  learned.alphas.assign(set.signs.size(), 0.5);
+  return print_model(set, learned, {});
 }
 
 // Whatever is learnt must read back as a model.
@@ -103,7 +105,7 @@ std::string try_learning(Lines& lines) {
   options.settings.max_iterations = 50;
   const Learned learned = learn(set, options, {2, {}});
   try {
-    Lines model = lines_of(print_model(set, learned.alphas, learned.b, {}));
+    Lines model = lines_of(print_model(set, learned, {}));
     return try_model(model);
   } catch (const ParseError& error) {
     throw std::logic_error(error.what());

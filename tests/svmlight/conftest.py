@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -70,7 +71,12 @@ def generated():
 
 @pytest.fixture(scope="session")
 def svm_light():
-    """The folder of the real programs."""
+    """Runs one of the real programs, and returns what it prints."""
     if "GOFAST_SVM_LIGHT" not in os.environ:
         pytest.skip("set GOFAST_SVM_LIGHT to the folder of SVM Light's svm_learn and svm_classify")
-    return Path(os.environ["GOFAST_SVM_LIGHT"]).resolve()
+    folder = Path(os.environ["GOFAST_SVM_LIGHT"]).resolve()
+
+    def run(program, *words):
+        return subprocess.check_output([folder / program, *words], stdin=subprocess.DEVNULL, text=True, timeout=20)
+
+    return run

@@ -1,7 +1,6 @@
 """The commands against SVM Light's recorded output, the programs themselves, and libsvm."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -78,14 +77,10 @@ FLAGS = ["", "-c 2", "-j 3", "-b 0", "-c 1 -i 1", "-c 1 -i 2", "-c 1 -i 3", "-x 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("flags", FLAGS)
 def test_each_side_reads_the_others_model(svm_light, generated, learn, classify, seed, flags):
-    def theirs(program, *words):
-        done = subprocess.run([svm_light / program, *words], stdin=subprocess.DEVNULL, capture_output=True, timeout=20)
-        return done.stdout.decode()
-
     Path("train").write_text(generated(seed).text)
     words = [*flags.split(), "-e", "1e-5", "train"]
-    assert_same_report(learn(*words, "ours").out, theirs("svm_learn", *words, "theirs"))
+    assert_same_report(learn(*words, "ours").out, svm_light("svm_learn", *words, "theirs"))
     for model in ("ours", "theirs"):
-        assert_same_report(classify("train", model, f"{model}.1").out, theirs("svm_classify", "train", model, "2"))
+        assert_same_report(classify("train", model, f"{model}.1").out, svm_light("svm_classify", "train", model, "2"))
         assert np.loadtxt(f"{model}.1") == pytest.approx(np.loadtxt("2"), abs=1e-6)
     assert np.loadtxt("ours.1") == pytest.approx(np.loadtxt("theirs.1"), abs=0.002)

@@ -131,7 +131,8 @@ def test_values_are_written_as_python_writes_them(learn):
     pairs = list(enumerate(assorted_floats(), 1))
     Path("train").write_text(f"+1 {' '.join(f'{number}:{value!r}' for number, value in pairs)}\n-1\n")
     learn("train")
-    assert Path("svm_model").read_text().splitlines()[11].split()[1:-1] == [f"{n}:{value:.8g}" for n, value in pairs]
+    exact = [f"{n}:{value:.{8 if np.float32(float(f'{value:.8g}')) == value else 9}g}" for n, value in pairs]
+    assert Path("svm_model").read_text().splitlines()[11].split()[1:-1] == exact
     row = Rows(*svmlight.read_pairs(iter([Path("train").read_bytes()[3:-3]]), "file"))
     assert svmlight.print_matrix_rows(row, row, 0, 1, 0).decode().split()[1:] == [f"{n}:{v:.9g}" for n, v in pairs]
 

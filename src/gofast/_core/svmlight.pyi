@@ -18,6 +18,7 @@ class TrainingSet:
 class Learned:
     C: float
     converged: bool
+    one_vector: bool
     misclassified: int
     support_vectors: int
     at_bound: int

@@ -126,8 +126,15 @@ def _learn(words: list[str]) -> None:
                 alphas.write(svmlight.print_alphas(learned))
         model.write(svmlight.print_model(examples, learned, *kernel))
 
-    if not learned.converged and learned.violation > tolerance:
-        warn(f"stopped short of -e {tolerance:g}, at {learned.violation:.3g}: scale the features, or lower -c")
+    if learned.violation > tolerance:
+        shortfall = f"short of -e {tolerance:g}, at {learned.violation:.3g}"
+        if learned.converged:
+            warn(
+                f"the model as written falls {shortfall}: its file's 32-bit values cannot hold it more exactly. "
+                "Centre and scale the features, or raise -e"
+            )
+        else:
+            warn(f"stopped {shortfall}: scale the features, or lower -c")
     if leave_one_out and not learned.leave_one_out:
         reason = "estimates when removing inconsistent examples" if retraining else "with only one example in one class"
         print(f"Cannot compute leave-one-out {reason}.")
@@ -138,6 +145,8 @@ def _learn(words: list[str]) -> None:
         _report(learned, retraining > 0, rho, seconds)
         if alpha_file:
             print("Writing alpha file...done")
+        if learned.one_vector:
+            print("The model is written as one weight vector: on these features its support vectors lose precision.")
         print("Writing model file...done")
 
 
