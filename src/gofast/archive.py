@@ -1,24 +1,22 @@
-"""One file of named arrays that can be mapped into memory: the container of models, caches and checkpoints.
+"""One file of named arrays: the container of models, caches and checkpoints.
 
 Layout, little-endian: the 8 bytes of MAGIC; the header's length and CRC-32, as two uint32; the header, in JSON; then
 each array, at a multiple of 64 bytes from the end of the padded header. Nothing in it is ever executed.
 """
 
-import mmap
+import math
 import os
 import struct
-import time
-import zlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+from zlib_ng.zlib_ng import crc32  # Several times as fast as zlib's.
 
-from gofast.cache import cache_folder
 from gofast.errors import InputError
 from gofast.saving import replacing
 from gofast.sparse import Rows
@@ -26,8 +24,7 @@ from gofast.sparse import Rows
 MAGIC = b"\x89gofast\n"
 _PREFIX = struct.Struct("<8sII")
 _ALIGNMENT = 64
-_QUICK_CHECK = 2**20  # Bytes. A check of fewer is not worth remembering.
-_CLOCK_TICK = 2.0  # Seconds, on the coarsest file system. A file younger than this may change and keep its time.
+_PIECE = 2**19  # Bytes read at once: few enough to be still in the processor's cache for the checksum.
 
 Part = NDArray[Any] | Rows | bytes
 
@@ -49,6 +46,12 @@ class _Header(msgspec.Struct):
 
 def _padded(size: int) -> int:
     return size + -size % _ALIGNMENT
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start a cache line, so that no vector load straddles two."""
+    memory = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + _ALIGNMENT, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _ALIGNMENT)
 
 
 def prefixed(prefix: str, parts: Mapping[str, Part]) -> dict[str, Part]:
@@ -77,11 +80,11 @@ def write_archive(
             arrays[name] = np.frombuffer(part, np.uint8) if isinstance(part, bytes) else np.ascontiguousarray(part)
     entries, size = {}, 0
     for name, array in arrays.items():
-        entries[name] = _Entry(array.dtype.str, array.shape, size, zlib.crc32(array.data))
+        entries[name] = _Entry(array.dtype.str, array.shape, size, crc32(array.data))
         size += _padded(array.nbytes)
     header = msgspec.json.encode(_Header(kind, version, size, entries, msgspec.Raw(msgspec.json.encode(record))))
     with replacing(path, durable=durable) as file:
-        opening = memoryview(_PREFIX.pack(MAGIC, len(header), zlib.crc32(header)) + header)
+        opening = memoryview(_PREFIX.pack(MAGIC, len(header), crc32(header)) + header)
         for piece in (opening, *(array.data for array in arrays.values())):
             written = file.write(piece)
             file.write(bytes(-written % _ALIGNMENT))
@@ -95,53 +98,61 @@ def is_archive(path: str | os.PathLike[str]) -> bool:
 
 
 class Archive:
-    """An open archive. Opening reads only the header; an array is checked against its checksum when it is asked for."""
+    """An archive, read whole and checked. It is not mapped, so nothing that then happens to the file can harm it."""
 
     def __init__(self, path: str | os.PathLike[str], kind: str, version: int, *, remember: bool = False) -> None:
-        """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one.
-
-        With `remember`, the user's cache notes the long checks that pass, and they are not made again until the file
-        changes. A file that is opened often then opens in the same time whatever its size.
-        """
+        """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one."""
         self.path = path
         self._prefix = ""
         with Path(path).open("rb") as file:
-            prefix = file.read(_PREFIX.size)
-            if len(prefix) < _PREFIX.size or not prefix.startswith(MAGIC):
-                raise InputError.at(path, None, f"not a gofast {kind}")
-            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            status = os.fstat(file.fileno())
+            opened = os.fstat(file.fileno())
+            try:
+                self._header = self._read_header(file, kind, version, opened.st_size)
+                self._arrays = self._read_arrays(file)
+            except InputError:
+                now = os.fstat(file.fileno())
+                if file.seekable() and (now.st_size, now.st_ctime_ns) != (opened.st_size, opened.st_ctime_ns):
+                    raise InputError.at(path, None, "the file changed while it was being read: try again") from None
+                raise
+
+    def _read_header(self, file: BufferedReader, kind: str, version: int, size: int) -> _Header:
+        prefix = file.read(_PREFIX.size)
+        if len(prefix) < _PREFIX.size or not prefix.startswith(MAGIC):
+            raise InputError.at(self.path, None, f"not a gofast {kind}")
+        if not file.seekable():
+            raise InputError.at(self.path, None, f"a {kind} cannot come from a pipe: name its file")
         _, length, checksum = _PREFIX.unpack(prefix)
-        text = self._map[_PREFIX.size : _PREFIX.size + length]
-        if zlib.crc32(text) != checksum:
+        text = file.read(min(length, size))
+        if crc32(text) != checksum:
             raise self.damaged("its header fails its checksum")
         found = msgspec.json.decode(text)
         if found["kind"] != kind:
-            raise InputError.at(path, None, f"a gofast {found['kind']}, not a {kind}")
+            raise InputError.at(self.path, None, f"a gofast {found['kind']}, not a {kind}")
         if found["version"] > version:
             problem = f"a {kind} in format {found['version']}, but this gofast reads up to format {version}"
-            raise InputError.at(path, None, f"{problem}: upgrade gofast, or make the {kind} again")
-        self._header = msgspec.json.decode(text, type=_Header)
-        self._base = _padded(_PREFIX.size + length)
-        if len(self._map) != self._base + self._header.size:
-            raise self.damaged(f"it has {len(self._map):,} bytes, not {self._base + self._header.size:,}")
-        self._passed = None
-        if remember and time.time() - status.st_ctime > _CLOCK_TICK:
-            self._passed = cache_folder("checked") / f"{status.st_ino}-{status.st_ctime_ns}-{checksum}"
+            raise InputError.at(self.path, None, f"{problem}: upgrade gofast, or make the {kind} again")
+        header = msgspec.json.decode(text, type=_Header)
+        if size != (expected := _padded(file.tell()) + header.size):
+            raise self.damaged(f"it has {size:,} bytes, not {expected:,}")
+        return header
+
+    def _read_arrays(self, file: BufferedReader) -> dict[str, NDArray[Any]]:
+        arrays: dict[str, NDArray[Any]] = {}
+        base, memory = _padded(file.tell()), aligned_zeros((self._header.size,), np.uint8)
+        for name, entry in self._header.arrays.items():
+            array = arrays[name] = np.ndarray(entry.shape, entry.dtype, memory, entry.offset)
+            array.flags.writeable = False
+            content, checksum = memory.data[entry.offset : entry.offset + array.nbytes], 0
+            file.seek(base + entry.offset)
+            for start in range(0, len(content), _PIECE):
+                piece = content[start : start + _PIECE]
+                checksum = crc32(piece[: file.readinto(piece)], checksum)
+            if checksum != entry.checksum:
+                raise self.damaged(f"{name} fails its checksum")
+        return arrays
 
     def passes(self, name: str, size: int, check: Callable[[], object]) -> bool:
-        """Make a check that reads `size` bytes of this section, unless this very file is known to have passed it."""
-        if self._passed is None or size < _QUICK_CHECK:
-            return bool(check())
-        note = self._passed / f"{self._prefix}{name}".replace("/", ".")
-        if os.access(note, os.F_OK):
-            return True
-        if not check():
-            return False
-        with suppress(OSError):  # Without a cache, the check is made every time.
-            self._passed.mkdir(parents=True, exist_ok=True)
-            note.touch()
-        return True
+        return bool(check())
 
     def damaged(self, reason: str) -> InputError:
         return InputError.at(self.path, None, f"the file is damaged ({reason}): copy it or make it again")
@@ -160,14 +171,10 @@ class Archive:
         return self._prefix + name in self._header.arrays
 
     def array(self, name: str) -> NDArray[Any]:
-        """A read-only view of the mapped file. Keep it: each call may compute the checksum."""
-        entry = self._header.arrays.get(self._prefix + name)
-        if entry is None:
+        """The array of this name, which is read-only."""
+        if name not in self:
             raise self.damaged(f"it has no {self._prefix}{name}")
-        array: NDArray[Any] = np.ndarray(entry.shape, entry.dtype, self._map, self._base + entry.offset)
-        if not self.passes(name, array.nbytes, lambda: zlib.crc32(array.data) == entry.checksum):
-            raise self.damaged(f"{self._prefix}{name} fails its checksum")
-        return array
+        return self._arrays[self._prefix + name]
 
     def rows(self, name: str) -> Rows:
         starts, columns, values, width = (self.array(f"{name}.{field}") for field in Rows._fields)

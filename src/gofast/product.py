@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofast._core import score as native
-from gofast.archive import Archive, Part
+from gofast.archive import Archive, Part, aligned_zeros
 from gofast.errors import InputError
 from gofast.scores import Scores
 from gofast.sparse import Rows
 from gofast.threads import thread_count
 
+# An index has a place for every feature, unless the features number more than this and far outnumber the weights.
+_WIDEST_IN_FULL = 2**21
+
 
 def transpose(matrix: Rows) -> Rows:
-    """The columns as rows, each of them sorted."""
+    """The columns as rows, each of them sorted. Every column takes memory: see `Rows.only_columns` for a wide matrix."""
     return Rows(*native.transpose(matrix))
 
 
@@ -46,43 +49,45 @@ class Index(NamedTuple):
     slots: NDArray[np.int32]
     tiles: NDArray[np.float32]
     lists: Rows
+    n_features: int
+    weighed: NDArray[np.int32] | None  # Of very many features, such as hashed ones, only these have a place.
 
     @classmethod
     def of(cls, targets: Rows) -> Index:
         """Index a targets-by-features matrix."""
+        n_features, weighed = targets.width, None
+        if n_features > max(_WIDEST_IN_FULL, 4 * len(targets.columns)):
+            weighed = np.unique(targets.columns)
+            targets = targets.only_columns(weighed)
         slots = native.choose_slots(targets)
-        tiles = _aligned_zeros(_tiles_shape(targets.height, slots))
-        return cls(slots, tiles, Rows(*native.fill_index(targets, slots, tiles)))
+        tiles = aligned_zeros(_tiles_shape(targets.height, slots), np.float32)
+        return cls(slots, tiles, Rows(*native.fill_index(targets, slots, tiles)), n_features, weighed)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> Index:
-        """Use the arrays where they lie in the mapped file."""
         slots, tiles, lists = archive.array("slots"), archive.array("tiles"), archive.rows("lists")
-
-        def fits() -> bool:
-            return bool(
-                tiles.shape == _tiles_shape(lists.width, slots)
-                and lists.height == len(slots)
-                and lists.starts[0] == 0
-                and lists.starts[-1] == len(lists.columns) == len(lists.values)
-                and (np.diff(lists.starts) >= 0).all()
-                and _all_below(lists.columns, lists.width)
-            )
-
-        if not archive.passes("layout", lists.columns.nbytes + tiles.nbytes, fits):
+        weighed = archive.array("weighed") if "weighed" in archive else None
+        if not (
+            tiles.shape == _tiles_shape(lists.width, slots)
+            and lists.height == len(slots)
+            and lists.starts[0] == 0
+            and lists.starts[-1] == len(lists.columns) == len(lists.values)
+            and (np.diff(lists.starts) >= 0).all()
+            and _all_below(lists.columns, lists.width)
+            and (weighed is None or weighed.shape == slots.shape)
+        ):
             raise archive.damaged("its weights do not fit together")
-        return cls(slots, tiles, lists)
+        return cls(slots, tiles, lists, len(slots) if weighed is None else archive.array("n_features").item(), weighed)
 
     def parts(self) -> dict[str, Part]:
-        return self._asdict()
+        parts: dict[str, Part] = {"slots": self.slots, "tiles": self.tiles, "lists": self.lists}
+        if self.weighed is not None:
+            parts |= {"weighed": self.weighed, "n_features": np.array(self.n_features)}
+        return parts
 
     @property
     def n_targets(self) -> int:
         return self.lists.width
-
-    @property
-    def n_features(self) -> int:
-        return len(self.slots)
 
     def top_k(
         self,
@@ -101,7 +106,7 @@ class Index(NamedTuple):
         if k < 0:
             raise InputError(f"k must not be negative; got {k}")
         operands = self._checked(documents), min(k, self.n_targets), self._each(intercepts), self._each(thresholds)
-        return Rows(*native.top_k(self, *operands, thread_count(threads)))
+        return Rows(*native.top_k(self[:3], *operands, thread_count(threads)))
 
     def scores(
         self,
@@ -123,7 +128,7 @@ class Index(NamedTuple):
     ) -> NDArray[np.float32]:
         """Every score: documents x targets."""
         scores = np.empty((documents.height, self.n_targets), np.float32)
-        native.all_scores(self, self._checked(documents), self._each(intercepts), scores, thread_count(threads))
+        native.all_scores(self[:3], self._checked(documents), self._each(intercepts), scores, thread_count(threads))
         return scores
 
     def pairs(
@@ -137,13 +142,15 @@ class Index(NamedTuple):
     ) -> NDArray[np.float32]:
         """The score of document rows[i] for target columns[i]."""
         rows, columns = self._checked_pairs(documents, rows, columns)
-        scores = native.pair_scores(self, self._checked(documents), rows, columns, thread_count(threads))
+        scores = native.pair_scores(self[:3], self._checked(documents), rows, columns, thread_count(threads))
         return scores if intercepts is None else scores + self._each(intercepts)[columns]
 
     def weightiest(self, documents: Rows, rows: ArrayLike, columns: ArrayLike, most: int) -> Rows:
         """The `most` features that add most to the score of each of those pairs, best first, with what they add."""
         pairs = self._checked_pairs(documents, rows, columns)
-        return Rows(*native.weightiest(self, self._checked(documents), *pairs, most))
+        best = Rows(*native.weightiest(self[:3], self._checked(documents), *pairs, most))
+        columns = best.columns if self.weighed is None else self.weighed[best.columns]
+        return best._replace(columns=columns, width=self.n_features)
 
     def _each(self, values: ArrayLike | None) -> NDArray[np.float32]:
         if values is None:
@@ -154,7 +161,7 @@ class Index(NamedTuple):
     def _checked(self, documents: Rows) -> Rows:
         if documents.width != self.n_features:
             raise InputError(f"X has {documents.width:,} features, but the weights have {self.n_features:,}")
-        return documents
+        return documents if self.weighed is None else documents.only_columns(self.weighed)
 
     def _checked_pairs(
         self, documents: Rows, rows: ArrayLike, columns: ArrayLike
@@ -175,9 +182,3 @@ def _all_below(numbers: NDArray[np.int32], limit: int) -> bool:
 
 def _tiles_shape(n_targets: int, slots: NDArray[np.int32]) -> tuple[int, int, int]:
     return math.ceil(n_targets / native.TILE), int(slots.max(initial=-1)) + 1, native.TILE
-
-
-def _aligned_zeros(shape: tuple[int, ...]) -> NDArray[np.float32]:
-    """Zeros that start a cache line, as an archive's arrays do, so that no vector load straddles two."""
-    memory = np.zeros(math.prod(shape) + 16, np.float32)
-    return memory[-memory.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)

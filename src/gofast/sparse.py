@@ -98,6 +98,19 @@ class Rows(NamedTuple):
         kept = np.flatnonzero(entries)
         return Rows(np.searchsorted(kept, self.starts), self.columns[kept], self.values[kept], self.width)
 
+    def only_columns(self, kept: NDArray[np.int32]) -> Rows:
+        """Only these columns, which are sorted, numbered from 0. Memory follows the entries, whatever the width."""
+        if self.width <= len(self.columns):  # A table is far quicker than searching.
+            table = np.full(self.width, -1, np.int32)
+            inside = kept[kept < self.width]
+            table[inside] = np.arange(len(inside))
+            columns = table[self.columns]
+        else:
+            columns = np.searchsorted(kept, self.columns).astype(np.int32)
+            columns[np.append(kept, np.int32(-1))[columns] != self.columns] = -1
+        rows = self._replace(columns=columns, width=len(kept))
+        return rows.keep(columns >= 0) if columns.min(initial=0) < 0 else rows
+
     def to_scipy(self) -> csr_array:
         """A scipy array that shares the columns and values."""
         from scipy.sparse import csr_array

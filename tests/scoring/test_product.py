@@ -8,6 +8,7 @@ from gofast.archive import Archive, write_archive
 from gofast.errors import InputError
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
+from gofast.svm.linear import LinearModels
 
 
 def problem(seed, n_documents, n_targets, n_features=30):
@@ -116,3 +117,31 @@ def test_operands_that_do_not_fit_are_refused():
         index.top_k(Rows.of([[1, 2, 3]]), 1)
     with pytest.raises(InputError, match="pairs"):
         index.pairs(Rows.of([[1, 2]]), [0], [-1])
+
+
+def widened(matrix, width=2**28):
+    """With its columns far apart, as hashing leaves them."""
+    rows = Rows.of(matrix)
+    return rows._replace(columns=rows.columns * 1_000_003 + 5, width=width)
+
+
+def test_hashed_features_score_as_numbered_ones_do_and_take_no_room(tmp_path):
+    documents, weights, intercepts, _ = problem(4, 60, 150)
+    narrow, X, wide_X = Index.of(Rows.of(weights)), Rows.of(documents), widened(documents)
+    models = LinearModels(widened(weights), np.float32(intercepts))
+    assert np.array_equal(models.decision_function(wide_X.to_scipy()), documents @ weights.T + intercepts)
+    assert listed(Rows.of(models.weights)) == listed(widened(weights))
+    write_archive(tmp_path / "index", "index", 1, {}, models.index.parts())
+    wide = Index.from_archive(Archive(tmp_path / "index", "index", 1))
+    assert (tmp_path / "index").stat().st_size < 100_000
+    assert listed(wide.top_k(wide_X, 5, intercepts=intercepts)) == listed(narrow.top_k(X, 5, intercepts=intercepts))
+    pairs = np.arange(60), np.arange(60) * 2
+    assert np.array_equal(wide.pairs(wide_X, *pairs), narrow.pairs(X, *pairs))
+    assert listed(wide.weightiest(wide_X, *pairs, 3)) == listed(widened(narrow.weightiest(X, *pairs, 3)))
+    with pytest.raises(InputError, match="the weights have 268,435,456"):
+        wide.top_k(X, 1)
+
+
+def test_hashed_features_with_no_weights_score_their_intercepts():
+    index = Index.of(widened([[0, 0]]))
+    assert index.dense(widened([[1, 2]]), intercepts=3).tolist() == [[3]]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.product import Index, transpose
+from gofast.product import Index
 from gofast.sparse import Rows
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class LinearModels:
     @cached_property
     def weights(self) -> csr_array:
         """The weights as a scipy array, codes by features, in float32."""
-        return transpose(transpose(self.rows)).to_scipy()  # Which sorts each row.
+        return self.rows.to_scipy().sorted_indices()
 
     @cached_property
     def index(self) -> Index:
