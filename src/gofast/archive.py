@@ -6,6 +6,7 @@ each array, at a multiple of 64 bytes from the end of the padded header. Nothing
 
 import math
 import os
+import re
 import struct
 from collections.abc import Callable, Mapping
 from io import BufferedReader
@@ -97,6 +98,13 @@ def is_archive(path: str | os.PathLike[str]) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
+def kind_of(path: str | os.PathLike[str]) -> str | None:
+    """What an archive says that it holds, even if the rest is damaged."""
+    with Path(path).open("rb") as file:
+        found = re.match(rb'\{"kind":"([\w ]+)"', file.read(200)[_PREFIX.size :])
+    return found[1].decode() if found else None
+
+
 class Archive:
     """An archive, read whole and checked. It is not mapped, so nothing that then happens to the file can harm it."""
 
@@ -108,7 +116,7 @@ class Archive:
             opened = os.fstat(file.fileno())
             try:
                 self._header = self._read_header(file, kind, version, opened.st_size)
-                self._arrays = self._read_arrays(file)
+                self._read_arrays(file)
             except InputError:
                 now = os.fstat(file.fileno())
                 if file.seekable() and (now.st_size, now.st_ctime_ns) != (opened.st_size, opened.st_ctime_ns):
@@ -136,20 +144,17 @@ class Archive:
             raise self.damaged(f"it has {size:,} bytes, not {expected:,}")
         return header
 
-    def _read_arrays(self, file: BufferedReader) -> dict[str, NDArray[Any]]:
-        arrays: dict[str, NDArray[Any]] = {}
-        base, memory = _padded(file.tell()), aligned_zeros((self._header.size,), np.uint8)
+    def _read_arrays(self, file: BufferedReader) -> None:
+        self._base = _padded(file.tell())
+        self._map = aligned_zeros((self._base + self._header.size,), np.uint8).data  # Each array where the file has it.
         for name, entry in self._header.arrays.items():
-            array = arrays[name] = np.ndarray(entry.shape, entry.dtype, memory, entry.offset)
-            array.flags.writeable = False
-            content, checksum = memory.data[entry.offset : entry.offset + array.nbytes], 0
-            file.seek(base + entry.offset)
-            for start in range(0, len(content), _PIECE):
-                piece = content[start : start + _PIECE]
+            start, checksum = file.seek(self._base + entry.offset), 0
+            content = self._map[start : start + self.array(name).nbytes]
+            for first in range(0, len(content), _PIECE):
+                piece = content[first : first + _PIECE]
                 checksum = crc32(piece[: file.readinto(piece)], checksum)
             if checksum != entry.checksum:
                 raise self.damaged(f"{name} fails its checksum")
-        return arrays
 
     def passes(self, name: str, size: int, check: Callable[[], object]) -> bool:
         return bool(check())
@@ -172,9 +177,12 @@ class Archive:
 
     def array(self, name: str) -> NDArray[Any]:
         """The array of this name, which is read-only."""
-        if name not in self:
+        entry = self._header.arrays.get(self._prefix + name)
+        if entry is None:
             raise self.damaged(f"it has no {self._prefix}{name}")
-        return self._arrays[self._prefix + name]
+        array: NDArray[Any] = np.ndarray(entry.shape, entry.dtype, self._map, self._base + entry.offset)
+        array.flags.writeable = False
+        return array
 
     def rows(self, name: str) -> Rows:
         starts, columns, values, width = (self.array(f"{name}.{field}") for field in Rows._fields)

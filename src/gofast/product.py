@@ -21,7 +21,7 @@ _WIDEST_IN_FULL = 2**21
 
 
 def transpose(matrix: Rows) -> Rows:
-    """The columns as rows, each of them sorted. Every column takes memory: see `Rows.only_columns` for a wide matrix."""
+    """The columns as rows, each of them sorted. An empty one takes memory too: see `Rows.only_columns`."""
     return Rows(*native.transpose(matrix))
 
 

@@ -49,7 +49,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             command.description = module.__doc__
             module.configure(command)
             command.add_argument("-q", "--quiet", action="store_true", help="print no progress and no counts")
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, command_line=list(words))
     return parser.parse_args(words or ["--help"])
 
 

@@ -4,12 +4,14 @@ Each writes a TSV file for every table, results.json and report.html. The same s
 """
 
 import argparse
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
 from gofast.cli import inputs
 from gofast.cli.console import Console
 from gofast.cli.options import add_threads
+from gofast.cli.outputs import refuse_inputs
 from gofast.errors import InputError
 
 # Each is the module experiment_NAME, with `configure(parser)` and `study(arguments, console) -> Report`.
@@ -39,12 +41,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         study.set_defaults(study=module.study)
 
 
+def _guard_report(arguments: argparse.Namespace, tables: Iterable[str]) -> None:
+    names = "results.json", "report.html", *(f"{name}.tsv" for name in tables)
+    paths = [str(Path(arguments.output, name)) for name in names]
+    refuse_inputs(arguments, [*paths, *filter(None, [getattr(arguments, "save_ranker", None)])])
+
+
 def run(arguments: argparse.Namespace, console: Console) -> None:
     from gofast.experiments.report import check_folder
 
     if arguments.seed < 0:
         raise InputError(f"--seed must be 0 or more; got {arguments.seed}")
     earlier = check_folder(Path(arguments.output))
+    _guard_report(arguments, {"data", *earlier})
     report = arguments.study(arguments, console)
     given = "documents annotations vocabulary species evidence exclude major human_indexed skip_retracted"
     report.settings = {name: value for name in given.split() if (value := getattr(arguments, name))} | report.settings
@@ -53,6 +62,7 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
     if report.tables.keys() <= {"data"}:
         reasons = "; ".join(f"{what}: {reason}" for what, reason in report.skipped[-3:])
         raise InputError(f"the data supports none of the tables ({reasons})")
+    _guard_report(arguments, report.tables)
     console.note(f"wrote {len(report.tables)} tables, results.json and {report.write(arguments.output)}")
     if left := sorted(earlier - report.tables.keys()):
         console.note(f"still there from an earlier run, and not part of this report: {'.tsv, '.join(left)}.tsv")

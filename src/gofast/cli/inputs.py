@@ -8,27 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
-from gofast.output.formats import refuse_overwriting
-from gofast.saving import check_writable
+from gofast.cli.outputs import guard_outputs as guard_outputs
 
 if TYPE_CHECKING:
     from gofast.corpus import Document
     from gofast.corpus.annotations import Annotations
     from gofast.vocabulary import Vocabulary
-
-
-# Every option, of any command, whose value may be a file to read.
-_FILE_OPTIONS = "documents sources annotations links fit_on slim model vocabulary ranker suggestions mesh"
-
-
-def guard_outputs(arguments: Namespace, *paths: str | None) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace one of the command's inputs."""
-    given = (getattr(arguments, option, None) for option in _FILE_OPTIONS.split())
-    names = [name for value in given for name in (value if isinstance(value, list) else [value])]
-    for path in paths:
-        if path not in (None, "-"):
-            refuse_overwriting(path, names)
-            check_writable(path)
 
 
 def add_documents(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 from gofast.cli.console import Console
 from gofast.cli.options import add_threads
-from gofast.cli.train import check_output
+from gofast.cli.outputs import guard_model
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,9 +26,9 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.model.sharding import find_prepared, merge
     from gofast.model.solving import Resources
 
+    guard_model(arguments)
     shards = open_shards(arguments.shards)
     prepared = find_prepared(shards)
-    check_output(arguments.output, [str(prepared), *(str(shard.path) for shard in shards)])
     folder = checkpoints_of(arguments.output)
     merge(prepared, shards, Resources(arguments.threads, console, folder)).save(arguments.output)
     clear_checkpoints(folder)

@@ -16,10 +16,8 @@ from typing import TYPE_CHECKING
 from gofast.cli.console import Console
 from gofast.cli.inputs import add_documents, add_labels, add_vocabulary, load_labelled, load_vocabulary
 from gofast.cli.options import add_threads, add_training, training_settings
-from gofast.errors import InputError
+from gofast.cli.outputs import guard_model
 from gofast.model.settings import TrainingSettings
-from gofast.output.formats import refuse_overwriting
-from gofast.saving import check_writable
 
 if TYPE_CHECKING:
     from gofast.model.prepared import Prepared
@@ -40,19 +38,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, console: Console) -> None:
     settings = TrainingSettings(**training_settings(arguments))
-    check_output(arguments.output, _inputs(arguments))
+    guard_model(arguments)
     if arguments.shard is not None or arguments.prepare:
         _train_shard(arguments, settings, console)
     else:
         _train_whole(arguments, settings, console)
-
-
-def check_output(model: str, inputs: list[str]) -> None:
-    """Refuse a place where the model cannot go, before the long work."""
-    if model == "-":
-        raise InputError("a model cannot go to standard output: name a file")
-    refuse_overwriting(model, inputs)
-    check_writable(model)
 
 
 def _inputs(arguments: Namespace) -> list[str]:
@@ -84,7 +74,7 @@ def _train_shard(arguments: Namespace, settings: TrainingSettings, console: Cons
     from gofast.model.sharding import prepare_once, prepared_path, train_shard
 
     shard = None if arguments.prepare else Shard.parse(arguments.shard)
-    unrelated = {"output", "threads", "shard", "prepare", "quiet", "run"}
+    unrelated = {"output", "threads", "shard", "prepare", "quiet", "run", "command_line"}
     options = {name: value for name, value in vars(arguments).items() if name not in unrelated}
     path = prepared_path(arguments.output, _inputs(arguments), options)
     prepare_once(path, lambda: _prepare(arguments, settings, console), console)

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,14 +32,6 @@ def choose_format(path: Destination, format: str | None, offered: Collection[str
     if format not in offered:
         raise InputError(f"the format must be one of {', '.join(offered)}; got {format}")
     return format
-
-
-def refuse_overwriting(path: Destination, inputs: Iterable[str | None]) -> None:
-    """An output replaces the file of its name, which must not be one of the command's inputs."""
-    if path is not None and Path(path).is_file():
-        for name in filter(None, inputs):
-            if Path(name).is_file() and Path(name).samefile(path):
-                raise InputError.at(path, None, "this is one of the inputs: write to another file")
 
 
 @contextmanager

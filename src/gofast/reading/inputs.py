@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gofast.reading.source import Source, open_source
+from gofast.saving import removed_if_stopped
 
 
 class Input(NamedTuple):
@@ -28,6 +29,7 @@ def rereadable(files: Sequence[str]) -> Iterator[list[Input]]:
             name, path = "standard input" if file == "-" else file, file
             if len(files) > 1 and (file == "-" or not Path(file).is_file()):
                 copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="gofast-"))
+                stack.enter_context(removed_if_stopped(copy.name))
                 shutil.copyfileobj(
                     sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb")), copy
                 )

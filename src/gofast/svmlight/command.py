@@ -1,11 +1,12 @@
 """What the two commands share: SVM Light's way with options, and their exit statuses."""
 
-# ruff: noqa: PTH113, PTH119, PTH121, PTH123
+# ruff: noqa: PTH119, PTH123
 
 import os
 import sys
 
-from gofast.errors import GofastError
+from gofast import saving
+from gofast.errors import GofastError, InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,13 +39,14 @@ class Options:
         self._files = words
 
     def files(self, required: list[str], default: str) -> list[str]:
-        """The names of the required files, then that of the output."""
+        """The names of the required files, then that of the output. Outputs that would destroy a file are refused."""
         count = len(required)
         if len(self._files) < count:
             raise UsageError(f"expected {' and '.join(required)}")
         files, surplus = [*self._files, default][: count + 1], self._files[count + 1 :]
         if files[-1].startswith("-"):
             raise UsageError(f"options come before the file names, but {files[-1]!r} follows them")
+        _guard(files[:-1], files[-1], self.text("a", ""), is_model=count == 1)
         if surplus:
             warn(f"ignored after the file names, as in SVM Light: {' '.join(surplus)!r}")
         return files
@@ -80,9 +82,31 @@ def blocks(path: str) -> "Iterator[bytes]":
             yield block
 
 
-def refuse_overwriting(inputs: list[str], output: str) -> None:
-    if os.path.isfile(output) and any(os.path.samefile(name, output) for name in inputs):
-        raise UsageError(f"{output!r} is both an input and an output")
+def refuse_overwriting(inputs: list[str], *outputs: str) -> None:
+    try:
+        saving.refuse_overwriting(outputs, inputs)
+    except InputError as error:
+        raise UsageError(str(error).replace("one of the inputs", "both an input and an output")) from None
+
+
+def _guard(inputs: list[str], output: str, alpha_file: str, is_model: bool) -> None:
+    """A model replaces only a model, and scores neither a model nor examples: `*.dat` may have named one."""
+    outputs = list(filter(None, (output, alpha_file)))
+    refuse_overwriting(inputs, *outputs)
+    for path in filter(os.path.isfile, outputs):
+        head = next(blocks(path), b"")
+        holds_model = head.startswith(b"SVM-light")
+        if is_model and path == output:
+            if head.strip() and not holds_model:
+                raise UsageError(f"{path!r} is not a model, so a model will not replace it: name another file")
+        elif holds_model or _holds_examples(head):
+            raise UsageError(f"{path!r} holds {'a model' if holds_model else 'examples'}: name another file")
+
+
+def _holds_examples(head: bytes) -> bool:
+    """Scores have no colon, or with `-f 0` one in their first word."""
+    lines = (line.partition(b"#")[0].split() for line in head.split(b"\n", 100)[:100])
+    return any(len(words) > 1 and b":" not in words[0] and b":" in words[1] for words in lines)
 
 
 def percent(part: int, whole: int) -> str:
