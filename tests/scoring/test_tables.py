@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from gofast import Document
 from gofast.errors import InputError
 from gofast.output import delimited, excel, json_rows, standoff, trec
 from gofast.output.rows import Repeated, RowFormatter
-from gofast.output.tables import open_table
+from gofast.output.tables import open_lists, open_table
 from gofast.reading.guards import unguarded
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("x")', "{=1}"]
@@ -54,7 +55,6 @@ SYNTAXES = {
     "tsv": delimited.syntax("\t"),
     "csv": delimited.syntax(","),
     "json": json_rows.SYNTAX,
-    "excel": excel._SYNTAX,
     "trec": trec._SYNTAX,
     "pubtator": standoff._PUBTATOR,
     "bioc": standoff._XML.syntax,
@@ -104,15 +104,15 @@ def test_text_comes_back_on_one_line(tmp_path, name, texts):
 
 
 def test_excel_stores_text_as_text(tmp_path):
-    texts = [*FORMULAS, *DATES, "007", "https://example.org", "<r></is><f>1+1</f></r>"]
-    path = written(tmp_path / "t.xlsx", [[text, -0.5, True] for text in texts], ["a", "b", "c"])
+    texts = [*FORMULAS, *DATES, "007", "1-2", "3/4", "1" * 20, "https://example.org", "<r></is><f>1+1</f></r>"]
+    path = written(tmp_path / "t.xlsx", [[text, -0.5, True] for text in texts], ["code", "b", "c"])
     rows = list(openpyxl.load_workbook(path).active.iter_rows(min_row=2))
     assert [[cell.value for cell in row] for row in rows] == [[text, -0.5, True] for text in texts]
     assert {(row[0].data_type, row[0].number_format, row[0].hyperlink) for row in rows} == {("s", "@", None)}
 
 
 def test_excel_keeps_odd_characters_and_empty_cells_in_place(tmp_path):
-    rows = [["", 1, " a & β\n"], [None, float("nan"), "bell\x07 _x0041_"]]
+    rows = [["", 1, " a & β\n"], [None, float("nan"), "bell\x07\0\r _x0041_"]]
     path = written(tmp_path / "t.xlsx", rows, ["a", "b", "c"])
     found = CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0).to_python()
     assert found == [["a", "b", "c"], ["", 1, rows[0][2]], ["", "", rows[1][2]]]
@@ -123,6 +123,36 @@ def test_excel_goes_on_in_another_sheet(tmp_path, monkeypatch):
     monkeypatch.setattr(excel, "SHEET_ROWS", 3)
     book = openpyxl.load_workbook(written(tmp_path / "t.xlsx", [[1], [2], [3]]))
     assert [list(sheet.values) for sheet in book] == [[("text",), (1,), (2,)], [("text",), (3,)]]
+
+
+@pytest.mark.parametrize("text", ["a" * 32_768, "🧬" * 16_384, ["ab"] * 9000], ids=["letters", "pairs", "list"])
+def test_excel_refuses_text_that_a_cell_cannot_hold(tmp_path, text):
+    with pytest.raises(InputError, match=r"the abstract of b is longer .* \.jsonl"):
+        written(tmp_path / "t.xlsx", [["a", "fits"], ["b", text]], ["id", "abstract"])
+    assert not list(tmp_path.iterdir())
+    assert openpyxl.load_workbook(written(tmp_path / "t.xlsx", [["a" * 32_767]])).active["A2"].value == "a" * 32_767
+
+
+def test_excel_has_titles_links_a_filter_and_a_frozen_header(tmp_path, monkeypatch):
+    monkeypatch.setattr(excel, "SHEET_LINKS", 4)
+    documents = [Document("1234567", "=A title"), Document("12", "x" * 40_000), Document("2345678", "Past the limit")]
+    with open_lists(tmp_path / "t.xlsx", "suggestions", ["code", "score"], "xlsx") as write:
+        write(documents, np.array([0, 2, 2, 2]), [["GO:0006915", "D017209"], np.float32([0.1, 2])])
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert list(sheet.values) == [
+        ("document", "document_title", "code", "score"),
+        ("1234567", "=A title", "GO:0006915", 0.1),
+        ("1234567", "=A title", "D017209", 2),
+        ("12", "x" * 1000 + "…", None, None),
+        ("2345678", "Past the limit", None, None),
+    ]
+    assert {cell.coordinate: cell.hyperlink.target for row in sheet for cell in row if cell.hyperlink} == {
+        **dict.fromkeys(["A2", "A3"], "https://pubmed.ncbi.nlm.nih.gov/1234567/"),
+        "C2": "https://amigo.geneontology.org/amigo/term/GO:0006915",
+        "C3": "https://meshb.nlm.nih.gov/record/ui?ui=D017209",
+    }
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:D5")
+    assert sheet.column_dimensions["D"].width < sheet.column_dimensions["C"].width < sheet.column_dimensions["B"].width
 
 
 def test_the_suffix_chooses_format_and_compression(tmp_path):

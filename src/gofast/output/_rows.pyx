@@ -19,7 +19,6 @@ cdef extern from "Python.h":
 cdef enum:
     DECIMALS = 6  # About all that a 32-bit score holds.
     SCALE = 1_000_000
-    LONGEST_PLAIN = 30_000
     LONGEST_KEPT = 100
     MOST_KEPT = 65_536
 
@@ -47,11 +46,10 @@ cdef class Cells:
     """The values of a column, any of which can be appended to a text."""
 
     cdef object spell
-    cdef bytes empty, before, after
+    cdef bytes empty
 
-    def __init__(self, syntax, around):
+    def __init__(self, syntax):
         self.spell, self.empty = syntax.spell, syntax.spell(None)
-        self.before, self.after = map(str.encode, around)
 
     cdef int write(self, string& text, Py_ssize_t index) except -1:
         raise NotImplementedError
@@ -61,13 +59,15 @@ cdef class Objects(Cells):
     """Values of any kind. Each is looked up and spelled on its first use only."""
 
     cdef object values
+    cdef bytes before, after
     cdef string spelled  # The cells so far, side by side: their Python objects lie too scattered to read again.
     cdef vector[pair[int64_t, int64_t]] spans  # Where each value's cell starts and ends in that, or -1.
     cdef dict texts  # The spellings of short strings that are not plain, such as codes. It outlives a batch.
     cdef unsigned char special[128]
 
     def __init__(self, values, syntax, dict texts):
-        super().__init__(syntax, syntax.text)
+        super().__init__(syntax)
+        self.before, self.after = map(str.encode, syntax.text)
         self.values, self.texts = values, texts
         self.spans.resize(len(values), pair[int64_t, int64_t](-1, -1))
         for character in range(128):
@@ -98,7 +98,7 @@ cdef class Objects(Cells):
 
     cdef bint is_plain(self, str value):
         cdef Py_ssize_t i, length = len(value)
-        if not 0 < length <= LONGEST_PLAIN or not PyUnicode_IS_ASCII(value):
+        if not length or not PyUnicode_IS_ASCII(value):
             return False
         cdef const unsigned char* characters = <const unsigned char*>PyUnicode_DATA(value)
         cdef unsigned char special = 0, first = characters[0], last = characters[length - 1]
@@ -111,16 +111,14 @@ cdef class Integers(Cells):
     cdef const int64_t[::1] numbers
 
     def __init__(self, values, syntax):
-        super().__init__(syntax, syntax.number)
+        super().__init__(syntax)
         self.numbers = np.ascontiguousarray(values, np.int64)
 
     cdef int write(self, string& text, Py_ssize_t index) except -1:
         cdef int64_t number = self.numbers[index]
-        append(text, self.before)
         if number < 0:
             text.push_back(c"-")
-        append_digits(text, -<uint64_t>number if number < 0 else <uint64_t>number, 1)
-        return append(text, self.after)
+        return append_digits(text, -<uint64_t>number if number < 0 else <uint64_t>number, 1)
 
 
 cdef class Decimals(Cells):
@@ -129,7 +127,7 @@ cdef class Decimals(Cells):
     cdef const float[:] numbers
 
     def __init__(self, values, syntax):
-        super().__init__(syntax, syntax.number)
+        super().__init__(syntax)
         self.numbers = values
 
     cdef int write(self, string& text, Py_ssize_t index) except -1:
@@ -142,13 +140,11 @@ cdef class Decimals(Cells):
         while places > 1 and fraction % 10 == 0:
             fraction //= 10
             places -= 1
-        append(text, self.before)
         if signbit(number):
             text.push_back(c"-")
         append_digits(text, scaled // SCALE, 1)
         text.push_back(c".")
-        append_digits(text, fraction, places)
-        return append(text, self.after)
+        return append_digits(text, fraction, places)
 
 
 cdef class Slot:

@@ -1,161 +1,123 @@
-"""Excel workbooks (ECMA-376). Text is stored as text, so nothing in it becomes a formula, a date or a link.
-
-XlsxWriter and openpyxl run Python for every cell, which takes several times as long as making the suggestions. A plain
-table needs so little of the format that its rows are joined here as a TSV's are, and streamed into the archive.
-"""
+"""Excel workbooks. Text is stored as text, so nothing in it becomes a formula, a date or a number."""
 
 import io
+import math
 import re
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from html import escape
-from zipfile import ZIP_DEFLATED, ZipFile
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from gofast.errors import InputError
-from gofast.output.rows import Column, RowFormatter, Syntax, height, speller
+from gofast.output.rows import Column, Repeated
+from gofast.saving import removed_if_stopped
+from gofast.vocabulary.identifiers import page_of
 
-# A longer table goes on in the next sheet.
+# Excel's limits. A longer table goes on in the next sheet, and a sheet's further links are plain text.
 SHEET_ROWS = 1_048_576
-_SHEET_BYTES = 1 << 30  # Well under the size from which a zip archive needs its 64-bit form.
+SHEET_LINKS = 65_530
 _CELL_CHARACTERS = 32_767
+
 _WIDEST = 60
+_ROWS_MEASURED = 200
+_DECIMALS = 6  # As in the other formats.
 
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_FONT = '<sz val="11"/><name val="Calibri"/>'
-# Style 1 has the number format Text, so that a cell stays text when someone edits it. Style 2 is bold.
-_STYLES = (
-    f'<styleSheet {_MAIN}><fonts count="2"><font>{_FONT}</font><font><b/>{_FONT}</font></fonts><fills count="2">'
-    '<fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>'
-    '<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs><cellXfs count="3">'
-    '<xf xfId="0"/><xf numFmtId="49" xfId="0" applyNumberFormat="1"/><xf fontId="1" xfId="0" applyFont="1"/></cellXfs>'
-    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
-)
-_FROZEN_HEADER = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-# What XML cannot hold is written as _xHHHH_, and so is the underscore of any text that looks like that.
-_CODED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+_PMID = re.compile("[1-9][0-9]{4,8}")  # A smaller number is more likely the user's own.
 
 
-def _text_cell(text: str, style: int = 1) -> str:
-    if not text:
-        return "/>"
-    coded = _CODED.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text[:_CELL_CHARACTERS], quote=False))
-    spaced = ' xml:space="preserve"' * (text != text.strip())
-    return f' t="inlineStr" s="{style}"><is><t{spaced}>{coded}</t></is></c>'
+def _paper_page(name: str) -> str | None:
+    return f"https://pubmed.ncbi.nlm.nih.gov/{name}/" if _PMID.fullmatch(name) else None
 
 
-# A cell is spelled from after its place, as in <c r="B7".
-_NUMBER = "><v>", "</v></c>"
-_SYNTAX = Syntax(
-    speller(_text_cell, _NUMBER, truth=(' t="b"><v>0</v></c>', ' t="b"><v>1</v></c>'), empty="/>"),
-    number=_NUMBER,
-    text=(' t="inlineStr" s="1"><is><t>', "</t></is></c>"),
-    special="<>&_",
-)
+# By a column's name, what its cells link to.
+_PAGES = {"document": _paper_page, "id": _paper_page, "papers": _paper_page, "code": page_of, "via": page_of}
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def _width(column: Column, n_rows: int) -> int:
-    """The most characters in its first rows."""
-    cells = RowFormatter(["", ""], Syntax(speller(str))).groups([column], np.arange(n_rows + 1))
-    return max((len(cell.decode()) for cell in cells), default=0)
+def _values(column: Column) -> list[Any]:
+    values, indices = Repeated.of(column)
+    if isinstance(values, np.ndarray):
+        values = (values.astype(float).round(_DECIMALS) if values.dtype == np.float32 else values).tolist()
+    found = (None if index < 0 else values[index] for index in indices.tolist())
+    return ["; ".join(map(str, value)) if isinstance(value, list | tuple) else value for value in found]
 
 
 class ExcelWriter:
-    def __init__(self, archive: ZipFile, open_sheet: ExitStack, header: Sequence[str]) -> None:
-        self._archive, self._open_sheet, self._header = archive, open_sheet, header
-        cells = "".join(f'<c r="{_letters(column)}%s"%s' for column in range(len(header)))
-        self._formatter = RowFormatter(f'<row r="%s">{cells}</row>'.split("%s"), _SYNTAX)
-        self._widths = [len(name) for name in header]
-        self._sheets = self._rows = self._bytes = 0
+    def __init__(self, book: Workbook, header: Sequence[str]) -> None:
+        self._book, self._header = book, header
+        self._bold = book.add_format({"bold": True})
+        # The number format Text keeps a cell text when someone edits it.
+        self._text = book.add_format({"num_format": 49})
+        self._link = book.add_format({"num_format": 49, "font_color": "blue", "underline": 1})
+        self._widths = [0] * len(header)
+        self._start_sheet()
 
     def write(self, columns: Sequence[Column]) -> None:
-        first, end = 0, height(columns)
-        if not self._sheets:
-            self._widths = [
-                max(len(name), _width(column, min(end, 200)))
-                for name, column in zip(self._header, columns, strict=True)
-            ]
-        while first < end:
-            if not self._sheets or self._rows == SHEET_ROWS or self._bytes > _SHEET_BYTES:
+        for row in zip(*map(_values, columns), strict=True):
+            if self._rows == SHEET_ROWS:
+                self.end_sheet()
                 self._start_sheet()
-            rows = min(end - first, SHEET_ROWS - self._rows)
-            self._add_rows(columns, first, first + rows)
-            first += rows
+            self._add_row(row)
 
-    def finish(self) -> None:
-        if not self._sheets:
-            self._start_sheet()
-        self._end_sheet()
-        for name, content in _other_parts(self._sheets).items():
-            self._archive.writestr(name, _DECLARATION + content)
-
-    def _add_rows(self, columns: Sequence[Column], first: int, end: int) -> None:
-        numbers = [b"%d" % (self._rows + 1 + row - first) for row in range(end)]
-        placed = [numbers, *(part for column in columns for part in (numbers, column))]
-        self._bytes += self._sheet.write(self._formatter.groups(placed, np.array([first, end]))[0])
-        self._rows += end - first
+    def end_sheet(self) -> None:
+        self._sheet.autofilter(0, 0, self._rows - 1, len(self._header) - 1)
+        for place, (name, width) in enumerate(zip(self._header, self._widths, strict=True)):
+            self._sheet.set_column(place, place, min(max(len(name) + 4, width + 2), _WIDEST))  # 4 for the filter.
 
     def _start_sheet(self) -> None:
-        if self._sheets:
-            self._end_sheet()
-        self._sheets, self._rows, self._bytes = self._sheets + 1, 0, 0
-        self._sheet = self._open_sheet.enter_context(self._archive.open(f"xl/worksheets/sheet{self._sheets}.xml", "w"))
-        widths = "".join(
-            f'<col min="{number}" max="{number}" width="{min(width + 3, _WIDEST)}" customWidth="1"/>'
-            for number, width in enumerate(self._widths, 1)
-        )
-        self._sheet.write(
-            f'{_DECLARATION}<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">{_FROZEN_HEADER}</sheetView>'
-            f"</sheetViews><cols>{widths}</cols><sheetData>".encode()
-        )
-        self._add_rows([[_text_cell(name, style=2).encode(errors="replace")] for name in self._header], 0, 1)
+        self._sheet, self._rows, self._links = self._book.add_worksheet(), 1, 0
+        self._sheet.freeze_panes(1, 0)
+        self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        for place, name in enumerate(self._header):
+            self._sheet.write_string(0, place, name, self._bold)
 
-    def _end_sheet(self) -> None:
-        self._sheet.write(b"</sheetData></worksheet>")
-        self._open_sheet.close()
+    def _add_row(self, row: Sequence[Any]) -> None:
+        for place, value in enumerate(row):
+            if isinstance(value, str):
+                self._add_text(row, place)
+            elif isinstance(value, bool | np.bool_):
+                self._sheet.write_boolean(self._rows, place, bool(value))
+            elif value is not None and math.isfinite(value):
+                self._sheet.write_number(self._rows, place, value)
+            if self._rows <= _ROWS_MEASURED:
+                self._widths[place] = max(self._widths[place], len(str(value)))
+        self._rows += 1
 
-
-def _other_parts(n_sheets: int) -> dict[str, str]:
-    """The styles, and the lists that tie the sheets into a workbook."""
-
-    def relationships(kinds: dict[str, str]) -> str:
-        listed = "".join(
-            f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
-            for number, (path, kind) in enumerate(kinds.items(), 1)
-        )
-        return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
-
-    numbers, media = range(1, n_sheets + 1), "application/vnd.openxmlformats"
-    parts = {f"worksheets/sheet{number}.xml": "worksheet" for number in numbers} | {"styles.xml": "styles"}
-    types = "".join(
-        f'<Override PartName="/xl/{path}" ContentType="{media}-officedocument.spreadsheetml.{kind}+xml"/>'
-        for path, kind in (parts | {"workbook.xml": "sheet.main"}).items()
-    )
-    sheets = "".join(f'<sheet name="Sheet{number}" sheetId="{number}" r:id="rId{number}"/>' for number in numbers)
-    return {
-        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types"><Default Extension="rels" '
-        f'ContentType="{media}-package.relationships+xml"/>{types}</Types>',
-        "_rels/.rels": relationships({"xl/workbook.xml": "officeDocument"}),
-        "xl/_rels/workbook.xml.rels": relationships(parts),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
-        f"<sheets>{sheets}</sheets></workbook>",
-        "xl/styles.xml": _STYLES,
-    }
+    def _add_text(self, row: Sequence[Any], place: int) -> None:
+        # A file's name may hold half of a surrogate pair, which XML cannot.
+        name, text = self._header[place], row[place].encode(errors="replace").decode()
+        page = _PAGES[name](text) if name in _PAGES and self._links < SHEET_LINKS else None
+        if page and page != text:  # An address in the user's text stays text.
+            self._sheet.write_url(self._rows, place, page, self._link, text)
+            self._links += 1
+        elif text and self._sheet.write_string(self._rows, place, text, self._text):  # It has been cut short.
+            raise InputError(
+                f"the {name} of {str(row[0])[:60]} is longer than the {_CELL_CHARACTERS:,} characters that a "
+                "workbook's cell holds: write JSON Lines instead, by naming the output .jsonl"
+            )
 
 
 @contextmanager
 def open_excel(file: io.BufferedIOBase, header: Sequence[str]) -> Iterator[ExcelWriter]:
     if file.isatty():
         raise InputError("an Excel workbook cannot be shown in a terminal: name a file with --output")
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, ExitStack() as open_sheet:
-        writer = ExcelWriter(archive, open_sheet, header)
-        yield writer
-        writer.finish()
+    with TemporaryDirectory(prefix="gofast-") as folder, removed_if_stopped(folder):
+        path = Path(folder, "table.xlsx")
+        book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        try:
+            writer = ExcelWriter(book, header)
+            yield writer
+            writer.end_sheet()
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The OSError, such as a full disk.
+        finally:
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
+        with path.open("rb") as finished:
+            shutil.copyfileobj(finished, file)

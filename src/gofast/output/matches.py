@@ -39,7 +39,7 @@ def write_matches(
     with open_lists(path, "matches", FIELDS, format) as write:
         for batch, found in batched:
             starts = np.searchsorted(found.rows, np.arange(len(batch) + 1))
-            write([document.id for document in batch], starts, _columns(matcher, batch, found))
+            write(batch, starts, _columns(matcher, batch, found))
 
 
 def _counted(

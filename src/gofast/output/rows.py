@@ -39,22 +39,16 @@ Column = Values | Repeated
 class Syntax(NamedTuple):
     """How a format spells a cell. `spell` decides, and the rest lets arrays and plain text do without it.
 
-    Text is plain if it is printable ASCII with none of `special`, starts with a letter, ends with neither a digit nor
-    a space, and is no longer than a spreadsheet's cell. Nothing takes such text for a number, a date or a formula.
+    Text is plain if it is printable ASCII with none of `special`, starts with a letter, and ends with neither a digit
+    nor a space. Nothing takes such text for a number, a date or a formula.
     """
 
     spell: Callable[[Any], bytes]
-    number: tuple[str, str] = ("", "")  # Before and after a number.
     text: tuple[str, str] = ("", "")  # Before and after plain text.
     special: str = ""
 
 
-def speller(
-    text: Callable[[str], str],
-    number: tuple[str, str] = ("", ""),
-    truth: tuple[str, str] = ("false", "true"),
-    empty: str = "",
-) -> Callable[[Any], bytes]:
+def speller(text: Callable[[str], str]) -> Callable[[Any], bytes]:
     """`Syntax.spell` for a format with no lists of its own: their items get semicolons between."""
 
     def spell(value: Any) -> bytes:
@@ -63,9 +57,9 @@ def speller(
         elif isinstance(value, list | tuple):
             cell = text("; ".join(map(str, value)))
         elif isinstance(value, bool | np.bool_):
-            cell = truth[int(value)]
+            cell = "true" if value else "false"
         else:
-            cell = str(value).join(number) if value is not None and math.isfinite(value) else empty
+            cell = str(value) if value is not None and math.isfinite(value) else ""
         return cell.encode(errors="replace")
 
     return spell

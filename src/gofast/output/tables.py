@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.corpus.document import Document
 from gofast.output.delimited import delimited_rows
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
 from gofast.output.json_rows import SYNTAX, json_rows
 from gofast.output.rows import Column, Repeated, RowFormatter
 
 _BATCH_ROWS = 10_000
+_LONGEST_TITLE = 1000  # Characters. It is there to be read at a glance.
 
-# Takes documents' ids, the row at which each one's list starts (and the last one's end), and the rows' columns.
-WriteLists = Callable[[Sequence[str], NDArray[np.int64], Sequence[Column]], object]
+# Takes documents, the row at which each one's list starts (and the last one's end), and the rows' columns.
+WriteLists = Callable[[Sequence[Document | str], NDArray[np.int64], Sequence[Column]], object]
 
 
 class Table(NamedTuple):
@@ -51,23 +53,39 @@ def open_table(path: Destination, header: Sequence[str], format: str | None = No
 
 @contextmanager
 def open_lists(path: Destination, name: str, header: Sequence[str], format: str) -> Iterator[WriteLists]:
-    """Open a table that has a list of rows for each document.
+    """Open a table that has a list of rows for each document, which is given whole or as its id.
 
     In JSON Lines a document is one line, with its list under `name`. In the other formats each row starts with the
-    document's id, and a document with no rows gets one with only that.
+    document's id, and a document with no rows gets one with only that. A workbook has the title beside the id.
     """
-    if format != "jsonl":
-        with open_table(path, ["document", *header], format) as table:
-            yield lambda ids, starts, columns: table.write(_flattened(ids, starts, columns))
+    if format == "jsonl":
+        entries, lines = json_rows(header), RowFormatter(['{"document":', f',"{name}":[', "]}\n"], SYNTAX)
+        with open_output(path) as file:
+            yield lambda documents, starts, columns: file.write(
+                lines.rows([_ids(documents), entries.groups(columns, starts, ",")])
+            )
         return
-    entries, lines = json_rows(header), RowFormatter(['{"document":', f',"{name}":[', "]}\n"], SYNTAX)
-    with open_output(path) as file:
-        yield lambda ids, starts, columns: file.write(lines.rows([ids, entries.groups(columns, starts, ",")]))
+    # Under the name "title", a workbook of suggestions would be read as documents and their labels.
+    leading = {"document": _ids, "document_title": _titles} if format == "xlsx" else {"document": _ids}
+    with open_table(path, [*leading, *header], format) as table:
+        yield lambda documents, starts, columns: table.write(
+            _flattened([column(documents) for column in leading.values()], starts, columns)
+        )
 
 
-def _flattened(ids: Sequence[str], starts: NDArray[np.int64], columns: Sequence[Column]) -> list[Column]:
+def _ids(documents: Sequence[Document | str]) -> list[str]:
+    return [each if isinstance(each, str) else each.id for each in documents]
+
+
+def _titles(documents: Sequence[Document | str]) -> list[str]:
+    titles = ("" if isinstance(each, str) else each.title for each in documents)
+    return [title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…" for title in titles]
+
+
+def _flattened(leading: Sequence[list[str]], starts: NDArray[np.int64], columns: Sequence[Column]) -> list[Column]:
     lengths = np.diff(starts)
     gaps = starts[:-1][lengths == 0]
     if len(gaps):
         columns = [Repeated(values, np.insert(indices, gaps, -1)) for values, indices in map(Repeated.of, columns)]
-    return [Repeated(ids, np.repeat(np.arange(len(ids)), np.maximum(lengths, 1))), *columns]
+    owners = np.repeat(np.arange(len(lengths)), np.maximum(lengths, 1))
+    return [*(Repeated(values, owners) for values in leading), *columns]
