@@ -79,9 +79,8 @@ def test_results_replace_neither_documents_nor_a_model_and_a_model_only_a_model(
     for command in SCORERS:
         assert "holds documents" in refusal(f"{command} papers/p0.jsonl -o papers/p1.jsonl")
         assert "a gofast model" in refusal(f"{command} papers -o model")
-    for output in ("terms.obo", "model.shard-1-of-1"):
-        for command in ("train papers", "merge model"):
-            assert "not a model" in refusal(f"{command} -o {output}")
+    for line in ("train papers -o terms.obo", "merge model -o terms.obo", "train papers -o model.shard-1-of-1"):
+        assert "not a model" in refusal(line)
     for remains in (Path("model").read_bytes()[:20], b""):
         Path("model").write_bytes(remains)
         assert main(expanded("merge model -o model")) == 0

@@ -26,9 +26,9 @@ def run(arguments: Namespace, console: Console) -> None:
     from gofast.model.sharding import find_prepared, merge
     from gofast.model.solving import Resources
 
-    guard_model(arguments)
     shards = open_shards(arguments.shards)
     prepared = find_prepared(shards)
+    guard_model(arguments, str(prepared), *(str(shard.path) for shard in shards))
     folder = checkpoints_of(arguments.output)
     merge(prepared, shards, Resources(arguments.threads, console, folder)).save(arguments.output)
     clear_checkpoints(folder)

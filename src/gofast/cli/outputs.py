@@ -38,7 +38,7 @@ def guard_outputs(arguments: Namespace, output: str | None, *others: str | None)
             _refuse_sources(arguments, path)
 
 
-def guard_model(arguments: Namespace) -> None:
+def guard_model(arguments: Namespace, *other_inputs: str) -> None:
     """Guard the output of a command that writes a model, which replaces only a model."""
     from gofast.archive import is_archive, kind_of
 
@@ -47,6 +47,7 @@ def guard_model(arguments: Namespace) -> None:
         raise InputError("a model cannot go to standard output: name a file")
     is_model = is_archive(path) and kind_of(path) in ("model", None)
     refuse_inputs(arguments, [path], earlier=[path] * is_model)
+    refuse_overwriting([path], other_inputs)
     check_writable(path)
     if _has_content(path) and not is_model:
         raise InputError.at(path, None, "this is not a model, so a model will not replace it: name another file")

@@ -4,7 +4,7 @@ import io
 import math
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +36,8 @@ def _paper_page(name: str) -> str | None:
 
 
 # By a column's name, what its cells link to.
-_PAGES = {"document": _paper_page, "id": _paper_page, "papers": _paper_page, "code": page_of, "via": page_of}
+_PAGES: dict[str, Callable[[str], str | None]] = dict.fromkeys(("document", "id", "papers"), _paper_page)
+_PAGES |= dict.fromkeys(("code", "via"), page_of)
 
 
 def _values(column: Column) -> list[Any]:
