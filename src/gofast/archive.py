@@ -4,7 +4,7 @@ Layout, little-endian: the 8 bytes of MAGIC; the header's length and CRC-32, as 
 each array, at a multiple of 64 bytes from the end of the padded header. Nothing in it is ever executed.
 """
 
-import math
+import mmap
 import os
 import re
 import struct
@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32  # Several times as fast as zlib's.
 
 from gofast.errors import InputError
@@ -47,12 +47,6 @@ class _Header(msgspec.Struct):
 
 def _padded(size: int) -> int:
     return size + -size % _ALIGNMENT
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start a cache line, so that no vector load straddles two."""
-    memory = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + _ALIGNMENT, np.uint8)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _ALIGNMENT)
 
 
 def prefixed(prefix: str, parts: Mapping[str, Part]) -> dict[str, Part]:
@@ -106,7 +100,7 @@ def kind_of(path: str | os.PathLike[str]) -> str | None:
 
 
 class Archive:
-    """An archive, read whole and checked. It is not mapped, so nothing that then happens to the file can harm it."""
+    """An archive, read whole and checked. Nothing that then happens to its file can harm it."""
 
     def __init__(self, path: str | os.PathLike[str], kind: str, version: int, *, remember: bool = False) -> None:
         """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one."""
@@ -146,10 +140,11 @@ class Archive:
 
     def _read_arrays(self, file: BufferedReader) -> None:
         self._base = _padded(file.tell())
-        self._map = aligned_zeros((self._base + self._header.size,), np.uint8).data  # Each array where the file has it.
+        # Plain memory, with no file behind it. numpy would ask for huge pages, which a virtual machine is slow to find.
+        self._map = mmap.mmap(-1, self._base + self._header.size, mmap.MAP_PRIVATE)
         for name, entry in self._header.arrays.items():
             start, checksum = file.seek(self._base + entry.offset), 0
-            content = self._map[start : start + self.array(name).nbytes]
+            content = memoryview(self._map)[start : start + self.array(name).nbytes]
             for first in range(0, len(content), _PIECE):
                 piece = content[first : first + _PIECE]
                 checksum = crc32(piece[: file.readinto(piece)], checksum)

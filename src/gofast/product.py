@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofast._core import score as native
-from gofast.archive import Archive, Part, aligned_zeros
+from gofast.archive import Archive, Part
 from gofast.errors import InputError
 from gofast.scores import Scores
 from gofast.sparse import Rows
@@ -60,7 +60,7 @@ class Index(NamedTuple):
             weighed = np.unique(targets.columns)
             targets = targets.only_columns(weighed)
         slots = native.choose_slots(targets)
-        tiles = aligned_zeros(_tiles_shape(targets.height, slots), np.float32)
+        tiles = _aligned_zeros(_tiles_shape(targets.height, slots))
         return cls(slots, tiles, Rows(*native.fill_index(targets, slots, tiles)), n_features, weighed)
 
     @classmethod
@@ -182,3 +182,9 @@ def _all_below(numbers: NDArray[np.int32], limit: int) -> bool:
 
 def _tiles_shape(n_targets: int, slots: NDArray[np.int32]) -> tuple[int, int, int]:
     return math.ceil(n_targets / native.TILE), int(slots.max(initial=-1)) + 1, native.TILE
+
+
+def _aligned_zeros(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Zeros that start a cache line, as an archive's arrays do, so that no vector load straddles two."""
+    memory = np.zeros(math.prod(shape) + 16, np.float32)
+    return memory[-memory.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
