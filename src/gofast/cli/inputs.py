@@ -126,6 +126,7 @@ def load_labelled(
     *,
     annotations: Annotations | None = None,
     keep_unlabelled: bool = False,
+    keep_rejecting: bool = False,
     name_files: bool = False,
 ) -> Iterator[Document]:
     """The documents with their labels. Pass `annotations` if they have been loaded already.
@@ -145,6 +146,7 @@ def load_labelled(
         major_only=arguments.major,
         exclude=arguments.exclude or (),
         keep_unlabelled=keep_unlabelled,
+        keep_rejecting=keep_rejecting,
         progress=console,
     )
 

@@ -4,6 +4,7 @@
   gofast train papers.jsonl --annotations goa_human.gaf.gz --vocabulary go-basic.obo --output go.gofast
 
 Labels come from --annotations, or else from the documents. A document with none is left out: it is not a negative.
+One with only rejections is a negative for those codes alone.
 A vocabulary is optional. It gives the codes their names and hierarchy, and brings old labels up to date.
 
 Finished blocks of codes are kept in MODEL.blocks until the model is written: if the command is stopped, run it again.
@@ -53,7 +54,8 @@ def _prepare(arguments: Namespace, settings: TrainingSettings, console: Console)
     from gofast.model.prepared import prepare
 
     vocabulary = load_vocabulary(arguments, console)
-    return prepare(load_labelled(arguments, console, vocabulary), vocabulary, settings, arguments.threads, console)
+    documents = load_labelled(arguments, console, vocabulary, keep_rejecting=True)
+    return prepare(documents, vocabulary, settings, arguments.threads, console)
 
 
 def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
