@@ -39,18 +39,20 @@ class Records {
   static constexpr size_t kSharedStrings = 1 << 16;
 
   py::tuple record(const pubmed::Citation& citation) {
+    bool machine_indexed = false;
     for (const auto& heading : citation.headings) {
-      if (human_indexed_ && (citation.automated || heading.automatic)) continue;
+      const bool by_machine = citation.automated || heading.automatic;
+      machine_indexed |= by_machine;
+      if (human_indexed_ && by_machine) continue;
       codes_.push_back(shared(heading.code));
       if (heading.major) major_.push_back(codes_.back());
     }
     for (const auto& chemical : citation.chemicals) chemicals_.push_back(shared(chemical));
     const py::object journal = citation.journal.empty() ? py::object(py::none()) : shared(citation.journal);
-    const size_t left_out = citation.headings.size() - codes_.size();
-    return py::make_tuple(citation.pmid, citation.version, citation.deleted, citation.retracted, left_out,
-                          py::str(citation.best_title()), py::str(citation.best_abstract()),
+    return py::make_tuple(citation.pmid, citation.version, citation.deleted, citation.retracted,
+                          machine_indexed, py::str(citation.best_title()), py::str(citation.best_abstract()),
                           shared(citation.date), journal, to_tuple(codes_), to_tuple(major_),
-                          to_tuple(chemicals_));
+                          to_tuple(chemicals_), py::str(citation.doi));
   }
 
   // Each hash has one slot, which the latest string takes.

@@ -17,9 +17,10 @@ struct Heading {
 
 struct Citation {
   int32_t pmid = 0, version = 1;
-  bool deleted = false;  // From DeleteCitation: only the PMID and version are set.
-  bool automated = false, retracted = false;
-  std::string title, abstract, journal;
+  bool deleted = false;    // From DeleteCitation: only the PMID and version are set.
+  bool automated = false;  // A machine indexed it, whether or not a person then reviewed that.
+  bool retracted = false;
+  std::string title, abstract, journal, doi;
   std::string other_title,
       other_abstract;  // The book's or the untranslated title; an English abstract by others.
   std::string date;    // As in MEDLINE text: "1979 Jun 5", "1998 Dec-1999 Jan".

@@ -15,7 +15,7 @@ constexpr uint32_t tag(std::string_view text) {
 
 constexpr bool is_wanted(uint32_t found) {
   for (const char* name : {"MH  ", "PMID", "TI  ", "AB  ", "DP  ", "TA  ", "RN  ", "PT  ", "SO  ", "BTI ",
-                           "TT  ", "OAB ", "OABL", "RIN "}) {
+                           "TT  ", "OAB ", "OABL", "RIN ", "LID ", "AID "}) {
     if (found == tag({name, 4})) return true;
   }
   return false;
@@ -150,6 +150,13 @@ void MedlineParser::end_field() {
       break;
     case tag("RIN "):
       citation_.retracted = true;
+      break;
+    case tag("LID "):
+    case tag("AID "):  // An id, and then its kind in square brackets. A long one is wrapped.
+      if (value_.ends_with("[doi]") && citation_.doi.empty()) {
+        std::erase(value_, ' ');
+        citation_.doi = value_.substr(0, value_.rfind('['));
+      }
       break;
     case tag("SO  "):
       has_source_ = true;

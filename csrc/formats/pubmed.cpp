@@ -31,8 +31,15 @@ class RecordReader {
   RecordReader(xml::Cursor& cursor, bool ids_only) : cursor_(cursor), ids_only_(ids_only) {}
 
   Citation article(const Element& record) {
-    each(record, record.name == "PubmedArticle" ? "MedlineCitation" : "BookDocument",
-         [&](const Element& element) { citation(element); });
+    while (const auto child = cursor_.next_child(record)) {
+      if (child->name == "MedlineCitation" || child->name == "BookDocument") {
+        citation(*child);
+      } else if (child->name == "PubmedData" && !ids_only_ && citation_.doi.empty()) {
+        each(*child, "ArticleIdList", [&](const Element& ids) { article_ids(ids); });
+      } else {
+        cursor_.skip(*child);
+      }
+    }
     if (!citation_.pmid) throw xml::Malformed(record.name.data(), "the record has no PMID");
     return std::move(citation_);
   }
@@ -63,7 +70,8 @@ class RecordReader {
   }
 
   void citation(const Element& element) {
-    citation_.automated = element.attribute("IndexingMethod") == "Automated";
+    const std::string_view method = element.attribute("IndexingMethod");
+    citation_.automated = method == "Automated" || method == "Curated";
     while (const auto child = cursor_.next_child(element)) {
       const std::string_view name = child->name;
       if (name == "PMID") {
@@ -72,6 +80,8 @@ class RecordReader {
         cursor_.skip(*child);
       } else if (name == "Article" || name == "Book") {
         while (const auto part = cursor_.next_child(*child)) publication_part(*part);
+      } else if (name == "ArticleIdList") {
+        article_ids(*child);
       } else if (name == "MedlineJournalInfo") {
         each(*child, "MedlineTA", [&](const Element& title) { citation_.journal = cursor_.text(title); });
       } else if (name == "MeshHeadingList") {
@@ -102,6 +112,9 @@ class RecordReader {
       citation_.other_title = cursor_.text(element);
     } else if (name == "Abstract") {
       citation_.abstract = sections(element);
+    } else if (name == "ELocationID" && element.attribute("EIdType") == "doi" &&
+               element.attribute("ValidYN") != "N") {
+      citation_.doi = cursor_.text(element);
     } else if (name == "Journal") {
       journal(element);
     } else if (name == "PubDate") {
@@ -114,6 +127,16 @@ class RecordReader {
     } else {
       cursor_.skip(element);
     }
+  }
+
+  void article_ids(const Element& ids) {
+    each(ids, "ArticleId", [&](const Element& id) {
+      if (id.attribute("IdType") == "doi") {
+        citation_.doi = cursor_.text(id);
+      } else {
+        cursor_.skip(id);
+      }
+    });
   }
 
   void journal(const Element& element) {

@@ -35,6 +35,7 @@ def pubmed_xml(documents):
             f"<{tag}>{part}</{tag}>" for tag, part in zip(["Year", "Month", "Day"], date_parts(d), strict=False)
         )
         inside = f"<Journal><JournalIssue><PubDate>{date}</PubDate></JournalIssue></Journal>"
+        inside += f'<ELocationID EIdType="doi">{escape(d.doi or "")}</ELocationID>'
         inside += f"<Abstract><AbstractText>{escape(d.abstract)}</AbstractText></Abstract>"
         after = f"<MedlineJournalInfo><MedlineTA>{escape(d.journal)}</MedlineTA></MedlineJournalInfo><ChemicalList>"
         after += "".join(
@@ -58,6 +59,7 @@ def medline(documents):
         year, *rest = date_parts(d)
         date = " ".join([year, *(calendar.month_abbr[int(month)] for month in rest[:1]), *rest[1:]])
         fields = [("PMID", d.id), ("DP", date), ("TI", d.title), ("AB", d.abstract), ("TA", d.journal)]
+        fields += [("AID", d.doi and f"{d.doi} [doi]")]
         fields += [("RN", f"0 ({name})") for name in d.chemicals]
         fields += [("MH", f"{code}/{'*' * (code in d.major)}drug effects") for code in d.codes]
         text += (

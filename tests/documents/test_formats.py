@@ -248,7 +248,7 @@ def test_prose_is_one_document(read, text):
         ('{"title": "A"}\n\n{"title": {"en": "B"}}', "a", "line 3: title must be text"),
         ('{"title": "A"}\n{"title": "B",}\n', "a", "line 2: JSON is malformed"),
         ('{"title": "A"}\n{"x": ' + "[" * 100_000, "a", "line 2: the JSON is nested too deeply"),
-        ("id,title,abstract\n1,A,caf\xe9 au lait\n".encode("cp1252"), "a.csv", "line 2: the text is not UTF-8"),
+        (b"id,title,abstract\n1,\xce\xb2,caf\xe9 au lait\n", "a.csv", "line 2: the text is not UTF-8"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -76,11 +76,12 @@ def test_filters_for_machines_and_retractions(read, listener):
         article(1, after=after, attributes='IndexingMethod="Automated"'),
         article(2, after=after, attributes='IndexingMethod="Curated"'),
         article(3, after=notice),
+        article(4, after=after),
     )
-    assert {d.id: d.codes for d in read(content)} == {"1": ("D1", "D2"), "2": ("D1", "D2"), "3": ()}
+    assert {d.id: d.codes for d in read(content)} == {"1": ("D1", "D2"), "2": ("D1", "D2"), "3": (), "4": ("D1", "D2")}
     filtered = read(content, human_indexed=True, skip_retracted=True, progress=listener)
-    assert {d.id: d.codes for d in filtered} == {"1": (), "2": ("D1",)}
-    assert listener.notes == ["read 2 documents; 2 had headings from a machine, now removed; 1 left out as retracted"]
+    assert {d.id: d.codes for d in filtered} == {"1": (), "2": (), "4": ("D1",)}
+    assert listener.notes == ["read 3 documents; 3 had headings from a machine, now removed; 1 left out as retracted"]
 
 
 def test_an_update_revises_and_deletes(write, listener):
@@ -146,7 +147,7 @@ def test_no_thread_outlives_its_reader(write):
         (article_set("<ERROR>Busy</ERROR>"), "found <ERROR>"),
         (article_set(article(1, "<i>" * 300)), "nested past the limit of 256"),
         (article_set(article(1)).replace("</PubmedArticleSet>", ""), "cut off"),
-        (article_set(article(1, "café")).encode("latin-1"), "after 'caf.*not UTF-8"),
+        (article_set(article(1, "β café")).encode().replace(b"\xa9", b""), "after 'β caf.*not UTF-8"),
         ('<!DOCTYPE a [<!ENTITY e SYSTEM "secret.txt">]><PubmedArticleSet>' + article(1, "&e;"), "never loaded"),
     ],
     ids=lambda value: str(value)[:25],
@@ -186,7 +187,7 @@ def baseline(shared):
 def test_the_baseline_gives_the_citations_that_were_taken_from_it(shared, baseline):
     taken = list(read_documents(shared("data/mesh/citations-1970s.jsonl.gz")))
     assert (len(baseline), len(taken)) == (30_000, 14_832)
-    assert [replace(baseline[document.id], date=None) for document in taken] == taken
+    assert [replace(baseline[document.id], date=None, doi=None, retracted=False) for document in taken] == taken
 
 
 def test_the_baseline_agrees_with_biopython(shared, baseline, monkeypatch):

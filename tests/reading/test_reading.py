@@ -130,15 +130,34 @@ def test_a_stray_quote_in_a_tsv_swallows_no_rows():
         ("id,abstract text\n1,a\n2,b, c\n", "line 3: expected 2 fields, found 3"),
         ("id,abstract text\n1,a\nand more\n2,b\n", "line 3: expected 2 fields, found 1"),
         ('id,abstract text\n1,"a\n2,b\n', "line 2: a quoted cell is not closed"),
-        (workbook({"A": [["id"], [1]], "B": [["id"], [2]]}), "'A' and 'B' both fit"),
+        (workbook({"A": [["id"], [1]], "B": [["id", "ID"], [2, 3]]}), "file, sheet 'B': two columns are named"),
+        (workbook({"A": [["id"], *[[]] * 99_999, {"AT": " "}]}), "reaches to AT100001 but is nearly empty"),
         (workbook({"A": [["id"], *[[]] * 9999, {"XFD": 1}]}), "reaches to XFD10001"),
         (workbook({"A": [["id"], [1]]})[:-50], "not a whole workbook"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_broken_tables_are_refused(content, message):
     with pytest.raises(InputError, match=message):
         cells(content)
+
+
+def test_a_table_goes_on_in_the_sheets_that_have_its_fields():
+    sheets = {
+        "A": [["id"], [1]],
+        "Notes": [["By", "me"]],
+        "B": [["Title"], ["x", "PMID"], ["y", 2]],
+        "Rejected": [["id"], [3]],
+    }
+    opened = source(workbook(sheets))
+    assert [row[0] for _, row in find_table(opened, COLUMNS)] == ["1", "2"]
+    assert opened.passed_over.messages()[0].endswith("'Notes', 'Rejected'")
+
+
+def test_further_sheets_with_no_header_are_named():
+    opened = source(workbook({"A": [[1, "x"]], "B": [[2, "y"]]}))
+    assert list(table_rows(opened)) == [(1, ["1", "x"])]
+    assert opened.passed_over.messages()[0].endswith("'B'")
 
 
 def test_a_table_with_no_header():

@@ -1,7 +1,7 @@
 Names = tuple[str, ...]
-# PMID, version, deleted, retracted, headings left out as a machine's, title, abstract, date, journal, codes,
-# major codes, chemicals.
-PubmedRecord = tuple[int, int, bool, bool, int, str, str, str, str | None, Names, Names, Names]
+# PMID, version, deleted, retracted, whether a machine assigned any heading, title, abstract, date, journal, codes,
+# major codes, chemicals, DOI.
+PubmedRecord = tuple[int, int, bool, bool, bool, str, str, str, str | None, Names, Names, Names, str]
 
 class PubmedParser:
     def __init__(self, record_limit: int, ids_only: bool = False, human_indexed: bool = False) -> None: ...

@@ -1,4 +1,4 @@
-"""Describe a model, a vocabulary or, with no file, this installation.
+"""Describe a model, a vocabulary, a file of citations or, with no file, this installation.
 
 gofast info mesh.gofast
 gofast info go-basic.obo --json
@@ -20,7 +20,7 @@ MOST_LISTED = 30
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a model or a vocabulary")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a model, a vocabulary or a file of citations")
     parser.add_argument("--json", action="store_true", help="write JSON, with every list whole")
 
 
@@ -31,12 +31,13 @@ def run(arguments: Namespace, console: Console) -> None:
         from gofast.archive import is_archive
 
         is_model = arguments.file.endswith(".gofast") or is_archive(arguments.file)
-        facts = _model(arguments.file) if is_model else _vocabulary(arguments.file)
+        describe = _model if is_model else _citations if _holds_citations(arguments.file) else _vocabulary
+        facts = describe(arguments.file)
     if arguments.json:
         print(json.dumps(facts, indent=2))
         return
     for name, value in facts.items():
-        print(printable(f"{name:<13}{_shown(value)}"))
+        print(printable(f"{name:<12} {_shown(value)}"))
 
 
 def _shown(value: object) -> str:
@@ -75,6 +76,32 @@ def _model(path: str) -> dict[str, Any]:
         "words": model.index.n_features,
     }
     return {"model": path} | sizes | msgspec.to_builtins(model.record)
+
+
+def _holds_citations(path: str) -> bool:
+    """A table could be either, and is taken for a vocabulary. So is a pipe, which can be read only once."""
+    from gofast.corpus.formats import OF_CITATIONS
+    from gofast.reading import open_source
+
+    if not Path(path).is_file():
+        return False
+    with open_source(path) as source:
+        return source.suffix == ".jsonl" or any(kind.recognises(source) for kind in OF_CITATIONS)
+
+
+def _citations(path: str) -> dict[str, Any]:
+    from gofast.corpus import read_documents
+
+    counts: Counter[str] = Counter()
+    for document in read_documents(path):
+        counts.update(
+            documents=1,
+            abstracts=bool(document.abstract),
+            labelled=bool(document.codes),
+            machine_indexed=document.machine_indexed,
+            retracted=document.retracted,
+        )
+    return {"citations": path} | {name: int(count) for name, count in counts.items()}
 
 
 def _vocabulary(path: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
+from gofast.corpus.citation_text import LONGEST_PLACEHOLDER, is_placeholder
 from gofast.errors import InputError
 
 BATCH_DOCUMENTS = 2048
@@ -22,6 +23,8 @@ class Document(msgspec.Struct, frozen=True, gc=False):
     chemicals: tuple[str, ...] = ()  # Names of substances.
     doi: str | None = None  # In lower case, with no prefix: 10.1000/abc.
     rejected: tuple[str, ...] = ()  # Codes that a curator rejected.
+    machine_indexed: bool = False  # A machine assigned some or all of the codes.
+    retracted: bool = False
 
     @property
     def text(self) -> str:
@@ -30,7 +33,7 @@ class Document(msgspec.Struct, frozen=True, gc=False):
 
 
 def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
-    """Pass documents through, and wrap each string as one, numbered from 1."""
+    """Pass documents through, and wrap each string as one, numbered from 1. A mere placeholder is no text."""
     if isinstance(texts, str | bytes | Document):
         raise InputError("expected a list of texts or documents, got one: wrap it in a list, or use read_documents")
     if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:  # Their keys would be taken for the texts.
@@ -38,7 +41,9 @@ def as_documents(texts: Iterable[str | Document]) -> Iterator[Document]:
     for number, text in enumerate(texts, 1):
         if not isinstance(text, str | Document):
             raise InputError(f"text {number} is a {type(text).__name__}; expected a string or a Document")
-        yield Document(str(number), abstract=text) if isinstance(text, str) else text
+        document = Document(str(number), abstract=text) if isinstance(text, str) else text
+        is_empty = len(document.abstract) <= LONGEST_PLACEHOLDER and is_placeholder(document.text)
+        yield msgspec.structs.replace(document, title="", abstract="") if is_empty else document
 
 
 def batches(documents: Iterable[Document], size: int = BATCH_DOCUMENTS) -> Iterator[list[Document]]:

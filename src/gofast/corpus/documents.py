@@ -1,22 +1,22 @@
 """Reading documents from any mix of files."""
 
-import warnings
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from gofast.corpus._repeats import Repeats
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
-from gofast.corpus.formats import FROM_PUBMED, Format, format_of, plain, pmids, pubmed
+from gofast.corpus.formats import FROM_PUBMED, OF_CITATIONS, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
+from gofast.corpus.formats.context import id_prefix as id_prefix
+from gofast.corpus.formats.fields import name_missing_text
 from gofast.corpus.updates import Updates, in_release_order
-from gofast.errors import GofastWarning, InputError
+from gofast.errors import InputError
 from gofast.progress import SILENT, Progress
-from gofast.reading import Input, PathName, list_files, rereadable
+from gofast.reading import Input, PassedOver, PathName, list_files, open_source, rereadable
 from gofast.threads import thread_count
 
 MAX_READERS = 4  # Each holds a file's documents, and more would only wait for the one thread that makes objects.
@@ -39,7 +39,8 @@ def read_documents(
     Format and compression are recognised by content. PubMed's update files are applied to the files before them, and
     a list of PMIDs is fetched. `human_indexed` removes the headings that PubMed's XML marks as a machine's, and
     `skip_retracted` leaves out the papers that PubMed marks as retracted. A document with no id gets its number,
-    such as `3`; with several files or `name_files`, that is `new.tsv:3`.
+    such as `3`; with several files or `name_files`, that is `new.tsv:3`. What the files held in vain, such as a sheet
+    of another layout, is named in a GofastWarning at the end.
 
     Raises InputError, with the file and place, for input that is malformed or cut off, and if there are no documents.
     """
@@ -49,22 +50,20 @@ def read_documents(
     return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress), name_files)
 
 
-def id_prefix(file: str) -> str:
-    """What goes before the number of a document that has no id, to say which file it is from."""
-    return f"{Path(file).name}:"
-
-
 def _read(files: list[str], settings: Context, name_files: bool) -> Iterator[Document]:
     counts: list[Counter[Count]] = [Counter()]
     repeats = Repeats(counts[0])
+    passed_over = PassedOver()
     total = 0
     with (
         rereadable(files) as inputs,
-        closing(_batches(in_release_order(inputs), settings, counts, name_files)) as stream,
+        closing(_batches(in_release_order(inputs), settings, counts, passed_over, name_files)) as stream,
     ):
         for kind, batch in stream:
             documents = repeats.without(batch, kind in FROM_PUBMED)
             total += len(documents)
+            counts[0][Count.KEPT_MACHINE_INDEXED] += sum([document.machine_indexed for document in documents])
+            counts[0][Count.KEPT_RETRACTED] += sum([document.retracted for document in documents])
             yield from documents
     changes = summary(sum(counts, Counter[Count]()))
     if not total:
@@ -72,15 +71,16 @@ def _read(files: list[str], settings: Context, name_files: bool) -> Iterator[Doc
         raise InputError.at(where, None, "there are no documents" + (f" left ({changes})" if changes else ""))
     if changes:
         settings.progress.note(f"read {total:,} document{'s' * (total != 1)}; {changes}")
+    passed_over.warn()
     repeats.warn()
 
 
 def _batches(
-    inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]], name_files: bool
+    inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]], passed_over: PassedOver, name_files: bool
 ) -> Generator[Batch, None, None]:
     if len(inputs) == 1:
         prefix = id_prefix(inputs[0].name) if name_files else ""
-        yield from _read_file(inputs[0], replace(settings, id_prefix=prefix, counts=counts[0]))
+        yield from _read_file(inputs[0], replace(settings, id_prefix=prefix, counts=counts[0]), passed_over)
         return
     readers = min(settings.threads, MAX_READERS)
     from_pubmed = dict.fromkeys(filter(_is_pubmed, inputs))
@@ -89,7 +89,7 @@ def _batches(
     def stream(given: Input) -> Generator[Batch, None, None]:
         overruled = updates.judge(given) if updates and given in from_pubmed else None
         context = replace(settings, threads=1, id_prefix=id_prefix(given.name), overruled=overruled, counts=Counter())
-        yield from _read_file(given, context)
+        yield from _read_file(given, context, passed_over)
         if context.counts:
             counts.append(context.counts)
 
@@ -107,16 +107,17 @@ def _is_pubmed(given: Input) -> bool:
         return pubmed.recognises(source)
 
 
-def _read_file(given: Input, context: Context) -> Generator[Batch, None, None]:
-    with given.open() as source:
+def _read_file(given: Input, context: Context, passed_over: PassedOver) -> Generator[Batch, None, None]:
+    with open_source(given.path, given.name, passed_over) as source:
         kind = format_of(source)
-        if context.human_indexed and kind not in (pubmed, pmids):
-            _warn("only PubMed's XML says which headings a machine assigned: other formats' are all kept")
-        if context.skip_retracted and kind not in FROM_PUBMED:
-            _warn("only PubMed's own records say which papers are retracted: other formats' are all kept")
+        has_titles = has_abstracts = False
         for batch in batches(kind.read(source, context), _READ_AT_ONCE):
+            has_titles = has_titles or any(document.title for document in batch)
+            has_abstracts = has_abstracts or any(document.abstract for document in batch)
             yield kind, batch
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, GofastWarning, stacklevel=2)
+        if kind in OF_CITATIONS:
+            name_missing_text(source, has_titles, has_abstracts)
+        if context.human_indexed and kind not in (pubmed, pmids) and not context.counts[Count.MACHINE_INDEXED]:
+            source.pass_over("all headings are kept: only PubMed's XML says which headings a machine assigned")
+        if context.skip_retracted and kind not in FROM_PUBMED and not context.counts[Count.RETRACTED]:
+            source.pass_over("all papers are kept: only PubMed's own records say which papers are retracted")

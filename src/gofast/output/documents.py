@@ -1,7 +1,10 @@
 """Documents as JSON Lines or a table, either of which gofast reads back."""
 
 from collections.abc import Iterable, Iterator
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -11,6 +14,18 @@ from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, ope
 from gofast.progress import SILENT, Progress
 
 _ALWAYS_WRITTEN = frozenset(["id", "title", "abstract", "year", "codes"])
+# In other people's tables, a column that is named just "rejected" says whether the paper was.
+_COLUMNS = [field.replace("rejected", "rejected_codes") for field in Document.__struct_fields__]
+_values = attrgetter(*Document.__struct_fields__)
+_Record = msgspec.defstruct(
+    "_Record",
+    [
+        (name, Any) if name in _ALWAYS_WRITTEN else (name, Any, field.default)
+        for name, field in zip(_COLUMNS, msgspec.structs.fields(Document), strict=True)
+    ],
+    omit_defaults=True,
+    gc=False,
+)
 _NOT_WRITTEN = {".xml", ".ris", ".nbib"}
 
 
@@ -34,15 +49,11 @@ def write_documents(
     if chosen == "jsonl" or (chosen == "tsv" and format is None and ".tsv" not in suffixes):
         with open_output(path) as file:
             for batch in counted():
-                file.write(msgspec.json.Encoder().encode_lines(map(_record, batch)))
+                file.write(msgspec.json.Encoder().encode_lines(starmap(_Record, map(_values, batch))))
     else:
         from gofast.output.tables import open_table
 
-        with open_table(path, Document.__struct_fields__, chosen) as table:
+        with open_table(path, _COLUMNS, chosen) as table:
             for batch in counted():
-                table.write_rows(map(msgspec.structs.astuple, batch))
+                table.write_rows(map(_values, batch))
     progress.note(f"wrote {total:,} document{'s' * (total != 1)}")
-
-
-def _record(document: Document) -> dict[str, object]:
-    return {key: value for key, value in msgspec.structs.asdict(document).items() if value or key in _ALWAYS_WRITTEN}

@@ -8,7 +8,7 @@ from gofast.reading.json import decode_json, json_values
 from gofast.reading.missing import unless_missing
 from gofast.reading.passed_over import PassedOver
 from gofast.reading.source import NOT_UTF8, RECORD_LIMIT, TOO_LONG, Source, open_source
-from gofast.reading.tables import Table, column_key, column_places, find_table, table_rows
+from gofast.reading.tables import Table, column_key, column_places, column_series, find_table, table_rows
 from gofast.reading.workbook import sheets_of
 from gofast.reading.xml import Element, text_of, xml_records
 
@@ -27,6 +27,7 @@ __all__ = [
     "clean_id",
     "column_key",
     "column_places",
+    "column_series",
     "decode_json",
     "find_table",
     "json_values",

@@ -12,7 +12,7 @@ _PMID = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,8})[Ee]\+?0?([1-8])")
-_DOI = re.compile(r"(?:doi:?\s*)?(?P<link>\S*doi[.-]org[^/\s]*/)?(10\.\d{4,9}(?:\.\d+)*(?:/|%2f)\S+)", re.IGNORECASE)
+_DOI = re.compile(r"(?:doi:?\s*)?(?P<link>\S*doi[.-]org[^/\s]*/)?(10\.\d+(?:\.\d+)*(?:/|%2f)\S+)", re.IGNORECASE)
 
 
 def as_pmid(text: str) -> str | None:

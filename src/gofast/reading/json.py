@@ -12,7 +12,7 @@ UNDECODABLE = (msgspec.DecodeError, RecursionError, UnicodeDecodeError)
 
 _DECODER = msgspec.json.Decoder()
 _NAN = re.compile(r'(?<=[^\\]":)\s*NaN(?=\s*[,}])')  # Not JSON, but what Python writes for pandas' empty cells.
-_COLLECTION = re.compile(r'"(?:documents|articles|records|PubTator3)"\s*:\s*\[')
+_COLLECTION = re.compile(r'"(?:documents|articles|records|results?|PubTator3)"\s*:\s*\[')
 
 
 def decode_json(source: Source, shape: Any = Any) -> Any:

@@ -1,6 +1,6 @@
-"""What R, pandas, spreadsheets, Scopus and NCBI write where there is no value."""
+"""What R, pandas, spreadsheets and NCBI write where there is no value."""
 
-MISSING = frozenset(["-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "[No abstract available]"])
+MISSING = frozenset(["-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"])
 LONGEST_MISSING = max(map(len, MISSING))  # A longer cell need not be hashed.
 
 

@@ -1,5 +1,6 @@
 """An open input, as bytes, text or lines."""
 
+import codecs
 import io
 import re
 import sys
@@ -14,13 +15,17 @@ import webencodings
 from xopen import xopen
 
 from gofast.errors import InputError
+from gofast.reading import encodings
 from gofast.reading.files import PathName
 from gofast.reading.passed_over import PassedOver
 
 RECORD_LIMIT = 64 << 20  # Of one line, row or XML record. The longest articles are a tenth of it.
 WHOLE_LIMIT = 2 << 30  # Of a file that is read whole, and so may be one line.
 TOO_LONG = f"a record is longer than the limit of {RECORD_LIMIT >> 20} MB"
-NOT_UTF8 = 'the text is not UTF-8: save the file as UTF-8 (in Excel, as "CSV UTF-8" or as a workbook)'
+NOT_UTF8 = (
+    "the text is not UTF-8 or Windows-1252 throughout: "
+    'if the file is not damaged, save it as UTF-8 (in Excel, as "CSV UTF-8" or as a workbook)'
+)
 
 _TOO_LARGE = f"a file of this format is read whole, and this one is over the limit of {WHOLE_LIMIT >> 30} GB"
 _HEAD_BYTES = 64 << 10
@@ -43,9 +48,11 @@ class Source:
         self.plain_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", Path(name).name)
         self.suffix = Path(self.plain_name).suffix.lower()
         self.ended_in_line = False  # Set when the text has been read, if its last line had no line end.
+        self.sheet: str | None = None  # Set while a sheet is read, if several of a workbook's are.
         self._file = file
         self._start = self._read(_HEAD_BYTES)
         self.head, encoding = webencodings.decode(self._start, "utf-8")
+        self._has_byte_order_mark = self._start.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         self._is_plain = encoding.name == "utf-8" and ("\n" in self.head or "\r" not in self.head)
         self.head = self.head.replace("\r\n", "\n").replace("\r", "\n")
         self.is_workbook = self._start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
@@ -62,7 +69,7 @@ class Source:
         return re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$', self.head) is not None
 
     def error(self, line: int | None, problem: str) -> InputError:
-        return InputError.at(self.name, line, problem)
+        return InputError.at(self.name if self.sheet is None else f"{self.name}, sheet {self.sheet!r}", line, problem)
 
     def pass_over(self, kind: str, example: str | None = None, line: int | None = None, count: int = 1) -> None:
         """Say that the file holds something that was not used, or lacks something. PassedOver explains how."""
@@ -81,7 +88,7 @@ class Source:
         decoder = io.IncrementalNewlineDecoder(webencodings.IncrementalDecoder("utf-8", "strict"), translate=True)
         unfinished: list[str] = []
         line, length = 1, 0
-        for block in chain(self.blocks(), [b""]):
+        for block in chain(self._recoded_blocks(), [b""]):
             try:
                 text = decoder.decode(block, not block)
             except UnicodeDecodeError as error:
@@ -101,7 +108,7 @@ class Source:
 
     def utf8_blocks(self) -> Generator[bytes, None, None]:
         r"""Yield the text for a native parser: unchecked UTF-8, cut anywhere, with lines ending in "\n" or "\r\n"."""
-        yield from self.blocks() if self._is_plain else map(str.encode, self.text_blocks())
+        yield from self._recoded_blocks() if self._is_plain else map(str.encode, self.text_blocks())
 
     def utf8_lines(self) -> Iterator[bytes]:
         """Yield each line of `utf8_blocks` with its end, if it has one."""
@@ -131,6 +138,24 @@ class Source:
             if length > WHOLE_LIMIT:
                 raise self.error(None, _TOO_LARGE)
         return "".join(blocks)
+
+    def _recoded_blocks(self) -> Iterator[bytes]:
+        """The bytes, with Windows-1252 made UTF-8. The first block that is not ASCII settles which the file is."""
+        blocks = self.blocks()
+        for block in blocks:
+            if block.isascii():
+                yield block
+                continue
+            block += next(blocks, b"")  # Its first character beyond ASCII may have been cut in two.
+            if self._has_byte_order_mark or not encodings.is_windows_1252(block):
+                yield from chain([block], blocks)
+                return
+            word = encodings.first_accented_word(block)
+            self.pass_over("the text is not UTF-8, so it was read as Windows-1252", word)
+            for text in map(encodings.decoded, chain([block], blocks)):
+                if text is None:
+                    raise self.error(None, f"after {word!r}, {NOT_UTF8}")
+                yield text.encode()
 
     def _read(self, size: int) -> bytes:
         try:

@@ -12,6 +12,10 @@ Sheets = dict[str, list[list[str]]]
 
 UNPACKED_LIMIT = 2 << 30
 CELL_LIMIT = 50_000_000
+EMPTY_CELL_LIMIT = 2_000_000  # In all sheets together, beyond the gaps of an ordinary table.
+
+_FILLED_COLUMN = re.compile(rb'c r="([A-Z]{1,3})[^>/]*>')
+_LAST_FILLED_ROW = re.compile(rb'.*c r="[A-Z]{1,3}(\d{1,7})"[^>/]*>', re.DOTALL)
 
 # A source is read once, but several readers may look for their header in it.
 _opened: WeakKeyDictionary[Source, Sheets] = WeakKeyDictionary()
@@ -39,9 +43,11 @@ def _read(source: Source) -> Sheets:
         content.seek(0)
         workbook = calamine.CalamineWorkbook.from_filelike(content)
         for about in workbook.sheets_metadata:
-            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+            if about.visible == calamine.SheetVisibleEnum.Hidden:
+                source.pass_over("left out {count} hidden sheet(s)", about.name)
+            elif about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 rows = workbook.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
-                sheets[about.name] = [list(map(_as_text, row)) for row in rows]
+                sheets[about.name] = [[cell if type(cell) is str else _as_text(cell) for cell in row] for row in rows]
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise source.error(None, f"not a whole workbook ({error}); if it is a zip archive, unpack it") from None
     return sheets
@@ -51,13 +57,30 @@ def _check_size(source: Source, archive: zipfile.ZipFile) -> None:
     """A sheet is held as a full grid, so one stray cell in its far corner would take all memory."""
     if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
         raise source.error(None, f"it unpacks to more than the limit of {UNPACKED_LIMIT >> 30} GB")
-    for name in filter(re.compile("xl/worksheets/").match, archive.namelist()):
-        with archive.open(name) as member:
-            corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', member.read(4096))
-        columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1])) if corner else 0
-        if corner and columns * int(corner[2]) > CELL_LIMIT:
-            cell = (corner[1] + corner[2]).decode()
-            raise source.error(None, f"a sheet reaches to {cell}, past the limit of {CELL_LIMIT:,} cells")
+    spare = EMPTY_CELL_LIMIT
+    for sheet in archive.infolist():
+        if not sheet.filename.startswith("xl/worksheets/"):
+            continue
+        column, row = _far_corner(archive, sheet)
+        cells = row * sum((ord(letter) - 64) * 26**place for place, letter in enumerate(column[::-1]))
+        if cells > CELL_LIMIT:
+            raise source.error(None, f"a sheet reaches to {column}{row}, past the limit of {CELL_LIMIT:,} cells")
+        spare -= max(0, cells - sheet.file_size // 2)  # A filled cell takes some 30 bytes, so it pays for 15.
+        if spare < 0:
+            problem = f"a sheet reaches to {column}{row} but is nearly empty"
+            raise source.error(None, f"{problem}: delete the rows and columns beyond the table, or save it as CSV")
+
+
+def _far_corner(archive: zipfile.ZipFile, sheet: zipfile.ZipInfo) -> tuple[str, int]:
+    """The last column and row with a value. The size that a sheet declares may be absent, or count formatted cells."""
+    columns, last_row, block = {b""}, 0, b""
+    with archive.open(sheet) as member:
+        while more := member.read(1 << 20):
+            block = block[-200:] + more
+            columns.update(_FILLED_COLUMN.findall(block))
+            if found := _LAST_FILLED_ROW.match(block):
+                last_row = max(last_row, int(found[1]))
+    return max(columns, key=lambda letters: (len(letters), letters)).decode(), last_row
 
 
 def _as_text(cell: object) -> str:

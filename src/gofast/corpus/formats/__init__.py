@@ -22,6 +22,9 @@ FORMATS: tuple[Format, ...] = (pubmed, jats, bioc, json, medline, ris, pubtator,
 # PubMed's own records, in which the same id is the same paper.
 FROM_PUBMED: tuple[Format, ...] = (pubmed, medline, pmids)
 
+# Those that part the title from the abstract by their layout. Tables and JSON are judged by their fields' names.
+OF_CITATIONS: tuple[Format, ...] = (pubmed, jats, bioc, medline, ris, pubtator)
+
 
 def format_of(source: Source) -> Format:
     return next(kind for kind in FORMATS if kind.recognises(source))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gofast.corpus.citation_text import own_text
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.reading import Source
@@ -24,4 +25,4 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         if not _SUBJECTS.fullmatch(subjects) or (not tab and source.ended_in_line):
             raise source.error(number, "expected a text, one tab, and subjects as `<uri> <uri>`; is the file cut off?")
         codes = tuple(dict.fromkeys(re.findall(r"[^<>\s]+", subjects)))
-        yield Document(f"{context.id_prefix}{number}", abstract=text.strip(), codes=codes)
+        yield Document(f"{context.id_prefix}{number}", abstract=own_text("", text.strip())[1], codes=codes)

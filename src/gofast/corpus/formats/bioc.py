@@ -9,7 +9,7 @@ import msgspec
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.reading import Element, Source, clean_id, json_values, text_of, xml_records
+from gofast.reading import Element, Source, as_doi, clean_id, json_values, text_of, xml_records
 
 
 class _Passage(msgspec.Struct):
@@ -43,9 +43,8 @@ def read(source: Source, context: Context) -> Iterator[Document]:
                 texts.append(text)
         about = record.passages[0].infons if record.passages else {}
         year, _ = parse_date(str(about.get("year")))
-        yield Document(
-            _identify(record, about) or f"{context.id_prefix}document{number}", title, "\n".join(texts), year
-        )
+        name = _identify(record, about) or f"{context.id_prefix}document{number}"
+        yield Document(name, title, "\n".join(texts), year, doi=as_doi(str(about.get("article-id_doi"))))
 
 
 def _identify(record: _Record, about: dict[str, Any]) -> str:

@@ -1,22 +1,20 @@
 """JSON Lines, which is gofast's own format, and a JSON array of the same records."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from gofast.corpus.document import Document
-from gofast.corpus.formats._records import documents_from
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, Heading
-from gofast.reading import Source, column_key, column_places, json_values
+from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, Heading, name_unread_fields
+from gofast.corpus.formats.records import Record, documents_from
+from gofast.reading import Source, column_key, column_places, column_series, json_values
 from gofast.reading.json import UNDECODABLE, decode_line, is_json_lines
 
-Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS.
-
-_WRAPPERS = ("documents", "articles", "records", "data")
+_WRAPPERS = ("documents", "articles", "records", "data", "results", "result")
 _MOST_KEYS = 100
 _SIMPLE_KEY = re.compile(r'[^"\\\0-\x1f]+')  # One that JSON writes with no escape.
 
@@ -28,18 +26,22 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, context: Context) -> Iterator[Document]:
     reader = _Reader(source)
-    return documents_from(reader.lines() if is_json_lines(source) else reader.of(json_values(source)), source, context)
+    records = reader.lines() if is_json_lines(source) else reader.of(json_values(source))
+    yield from documents_from(records, source, context)
+    keys = tuple(reader.keys)
+    name_unread_fields(source, keys, {field: key for field, key in zip(FIELDS, _layout(keys)[0], strict=True) if key})
 
 
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._keys: dict[str, None] = {}  # Those of the records so far.
+        self.keys: dict[str, None] = {}  # Those of the records so far.
 
     def of(self, values: Iterable[tuple[int | None, Any]]) -> Iterator[Record]:
         """The records in decoded values, of any shape."""
         for line, value in values:
             if isinstance(value, dict) and not _layout(tuple(value))[1]:
+                value = value.get("resultList") if isinstance(value.get("resultList"), dict) else value  # Europe PMC
                 value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
             if isinstance(value, list):
                 yield from ((None, self._fields(None, record)) for record in value)
@@ -54,19 +56,23 @@ class _Reader:
                 yield number, astuple(decode(line))[:width]
             except UNDECODABLE:
                 yield from self.of(decode_line(self._source, number, line))
-                decode = _decoder(tuple(self._keys))
+                decode = _decoder(tuple(self.keys))
 
     def _fields(self, line: int | None, record: Any) -> list[Any]:
         if not isinstance(record, dict):
             problem = f"expected an object with a title, abstract or text, found {str(record)[:40]}"
             raise self._source.error(line, problem)
         keys, has_text = _layout(tuple(record))
-        if not has_text and not (self._keys and any(keys)):  # Later records may lack it, as a table's cell may.
+        if not has_text and not (self.keys and any(keys)):  # Later records may lack it, as a table's cell may.
             found = ", ".join(record)[:200] or "none"
             raise self._source.error(line, f"no key is named title, abstract or text (found: {found})")
-        if len(self._keys) < _MOST_KEYS:
-            self._keys |= dict.fromkeys(record)
-        return list(map(record.get, keys))
+        if len(self.keys) < _MOST_KEYS:
+            self.keys |= dict.fromkeys(record)
+        values = list(map(record.get, keys))
+        if series := _code_series(tuple(record)):
+            cells = (record[key] if isinstance(record[key], list) else [record[key]] for key in series)
+            values[list(FIELDS).index("codes")] = [code for cell in cells for code in cell]
+        return values
 
 
 @lru_cache(maxsize=256)
@@ -75,6 +81,14 @@ def _layout(keys: tuple[str, ...]) -> tuple[list[str | None], bool]:
     places = column_places(keys, FIELDS)
     found = [None if place is None else keys[place] for place in places.values()]
     return found, any(places[field] is not None for field in TEXT_FIELDS)
+
+
+@lru_cache(maxsize=256)
+def _code_series(keys: tuple[str, ...]) -> list[str]:
+    """The keys of the codes if there are several, such as "code" and "code 2"."""
+    first = column_places(keys, FIELDS)["codes"]
+    series = [] if first is None else column_series(keys, first)
+    return [keys[place] for place in series] if len(series) > 1 else []
 
 
 @lru_cache(maxsize=16)
@@ -86,15 +100,19 @@ def _decoder(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
     keys = tuple(filter(_SIMPLE_KEY.fullmatch, keys))
     chosen = dict(zip(FIELDS, _layout(keys)[0], strict=True))
     text = next((field for field in TEXT_FIELDS if chosen[field]), None)
-    if text is None:
+    if text is None or _code_series(keys):
         return _refuse
     fields: list[Any] = []
     for field, key in chosen.items():
+        if (
+            field == "doi" and key == chosen["id"]
+        ):  # A key is decoded once, and `documents_from` sees that the id is a DOI.
+            key = None
         known = set(map(column_key, FIELDS[field]))
-        is_required = field == text or sum(column_key(each) in known for each in keys) > 1
+        is_required = field == text or sum(column_key(each).removesuffix("1") in known for each in keys) > 1
         kind = list[str | Heading] | str | None if field == "codes" else Any
         default = msgspec.NODEFAULT if is_required else None
-        fields.append((field, kind, msgspec.field(name=key or field, default=default)))
+        fields.append((field, kind, msgspec.field(name=key or f"no key for {field}", default=default)))
     others = [key for key in keys if key not in chosen.values()]
     fields += [(f"other{n}", msgspec.Raw, msgspec.field(name=key, default=None)) for n, key in enumerate(others)]
     record = msgspec.defstruct("Record", fields, kw_only=True, forbid_unknown_fields=True, gc=False)
@@ -102,4 +120,4 @@ def _decoder(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
 
 
 def _refuse(line: bytes) -> Any:
-    raise msgspec.ValidationError("no record with text has come yet")
+    raise msgspec.ValidationError("this line must be decoded in full")

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gofast import _core
-from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
-from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.native import parse
+from gofast.corpus.formats.context import Context
+from gofast.corpus.formats.native import as_document, parse
 from gofast.reading import RECORD_LIMIT, Source
 
 
@@ -19,9 +18,4 @@ def recognises(source: Source) -> bool:
 def read(source: Source, context: Context) -> Iterator[Document]:
     parser = _core.formats.MedlineParser(RECORD_LIMIT)
     records = chain.from_iterable(parse(source, parser, context.threads))
-    for pmid, _, _, retracted, _, title, abstract, when, journal, codes, major, chemicals in records:
-        if retracted and context.skip_retracted:
-            context.counts[Count.RETRACTED] += 1
-        else:
-            year, date = parse_date(when)
-            yield Document(str(pmid), title, abstract, year, codes, date, journal, major, chemicals)
+    return filter(None, map(context.filtered, map(as_document, records)))

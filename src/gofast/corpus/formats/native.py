@@ -8,10 +8,24 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from gofast.corpus.ahead import chain_ahead, stop_if_abandoned
+from gofast.corpus.citation_text import own_text
+from gofast.corpus.dates import parse_date
+from gofast.corpus.document import Document
 from gofast.reading import NOT_UTF8, Source
 
 if TYPE_CHECKING:
     from gofast._core.formats import MedlineParser, PubmedParser, PubmedRecord
+
+
+def as_document(record: PubmedRecord, human_indexed: bool = False) -> Document:
+    """With `human_indexed`, the parser has already left out the headings that a machine assigned."""
+    pmid, _, _, retracted, by_machine, title, abstract, when, journal, codes, major, chemicals, doi = record
+    title, abstract = own_text(title, abstract)
+    year, date = parse_date(when)
+    doi_or_none, by_machine = doi.lower() or None, by_machine and not human_indexed
+    return Document(
+        str(pmid), title, abstract, year, codes, date, journal, major, chemicals, doi_or_none, (), by_machine, retracted
+    )
 
 
 def parse(source: Source, parser: PubmedParser | MedlineParser, threads: int = 1) -> Iterator[list[PubmedRecord]]:

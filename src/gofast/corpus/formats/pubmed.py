@@ -5,10 +5,9 @@ from itertools import islice
 
 from gofast import _core
 from gofast.corpus._pmid_set import PmidSet
-from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.native import parse
+from gofast.corpus.formats.native import as_document, parse
 from gofast.reading import RECORD_LIMIT, Source
 
 # A record can overrule an earlier one in its own file, so this many are held back: more than a file of NLM's has.
@@ -27,7 +26,8 @@ def read(source: Source, context: Context) -> Iterator[Document]:
     released = PmidSet()
     parser = _core.formats.PubmedParser(RECORD_LIMIT, human_indexed=context.human_indexed)
     for records in parse(source, parser, context.threads):
-        for pmid, version, deleted, retracted, removed, title, abstract, when, journal, codes, major, names in records:
+        for record in records:
+            pmid, version, deleted, retracted, by_machine = record[:5]
             if pmid in held:
                 earlier_version, earlier = held[pmid]
                 if earlier is not None:
@@ -43,10 +43,9 @@ def read(source: Source, context: Context) -> Iterator[Document]:
             elif retracted and context.skip_retracted:
                 held[pmid] = version, Count.RETRACTED
             else:
-                if removed:
+                if by_machine and context.human_indexed:
                     context.counts[Count.MACHINE_INDEXED] += 1
-                year, date = parse_date(when)
-                held[pmid] = version, Document(str(pmid), title, abstract, year, codes, date, journal, major, names)
+                held[pmid] = version, as_document(record, context.human_indexed)
         if len(held) > WINDOW * 1.1:
             oldest = {pmid: held.pop(pmid) for pmid in list(islice(held, len(held) - WINDOW))}
             for pmid in oldest:

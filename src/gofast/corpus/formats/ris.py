@@ -4,34 +4,43 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
-from gofast.corpus.formats._ris import Record, records
 from gofast.corpus.formats.context import Context
-from gofast.reading import Source, as_pmid
+from gofast.corpus.formats.ris_records import Record, records
+from gofast.reading import Source, as_doi, as_pmid
 
 _FROM_PUBMED = re.compile(r"pubmed(?! central)|medline|nlm")
-_MAY_NAME_PMID = ("AN", "UR", "L2", "U2", "C2", "C3", "M1", "N1")
+_MAY_NAME_PMID = ("AN", "UR", "L2", "U1", "U2", "C2", "C3", "M1", "N1")
+_TITLES, _JOURNALS = ("TI", "T1", "CT", "BT"), ("J2", "JA", "JO", "JF", "T2")
+_TAGS = (*_TITLES, "AB", "N2", "PY", "Y1", "DA", *_JOURNALS, "DO", "DI", "L3", "M3", "DB", "DP", "ID", "PM", "C5")
 # Only at a value's start: further in, notes and lists of references name other papers.
 _NAMED_PMID = re.compile(
-    r"(?:PMID:? *|PUBMED |\S*pubmed\.ncbi\.nlm\.nih\.gov/|\S*ncbi\.nlm\.nih\.gov/pubmed/)(\d{1,9})\b"
+    r"""(?: PMID:?\ * | PUBMED\  | (?=\d+\ ?\[(?i:pmid)\]) | \S*?
+          (?: pubmed\.ncbi\.nlm\.nih\.gov/ | ncbi\.nlm\.nih\.gov/pubmed/ | europepmc\.org/(?:abstract|article)/MED/
+            | [?&]id=pmid: | ovidweb\.cgi\S*?&D=(?:med|mes|prem|pmnm)\w*&\S*?AN= ) )
+        (\d{1,9})\b""",
+    re.VERBOSE,
 )
 
 
 def recognises(source: Source) -> bool:
-    return re.search(r"(?m)^TY  ?- ?\w*[ \t]*\n+[A-Z][A-Z0-9]  ?-", source.head[:4096]) is not None
+    if re.search(r"(?m)^TY  ?- ?[\w ]*\t*\n+[A-Z][A-Z0-9]  ?-", source.head[:4096]):
+        return True
+    return bool(re.match(r"\s*[A-Z][A-Z0-9]  ?- ", source.head) and re.search(r"\nER  ?-", source.head))
 
 
 def read(source: Source, context: Context) -> Iterator[Document]:
-    for number, record in enumerate(records(source), 1):
+    for number, record in enumerate(records(source, _TAGS + _MAY_NAME_PMID), 1):
         year, date = _published(record.first("PY"), record.first("Y1"), record.first("DA"))
         yield Document(
             _identify(record) or f"{context.id_prefix}record{number}",
-            record.first("TI", "T1", "CT", "BT"),
-            " ".join(record.all("AB") or record.all("N2")),
+            *own_text(record.first(*_TITLES), " ".join(record.all("AB") or record.all("N2"))),
             year,
             date=date,
-            journal=record.first("J2", "JA", "JO", "JF", "T2") or None,
+            journal=record.first(*_JOURNALS) or None,
+            doi=as_doi(record.first("DO", "DI", "L3", "M3")) or as_doi(record.first("UR")),
         )
 
 
@@ -67,5 +76,5 @@ def _pmid(record: Record) -> str | None:
     for tag in tags:
         if (value := record.first(tag)) and (pmid := as_pmid(value)):
             return pmid
-    values = (value.strip() for tag in _MAY_NAME_PMID for value in record.all(tag))
+    values = (value for tag in _MAY_NAME_PMID if tag in record for value in record.all(tag))
     return next((found[1] for value in values if (found := _NAMED_PMID.match(value))), None)

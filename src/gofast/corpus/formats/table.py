@@ -1,23 +1,41 @@
-"""Tables with a header: TSV, CSV and Excel, PubMed's CSV and Annif's among them."""
+"""Tables with a header: TSV, CSV and Excel, the exports of literature databases and Annif's among them."""
 
 import re
-import warnings
 from collections import OrderedDict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from gofast.corpus.document import Document
-from gofast.corpus.formats._records import documents_from
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS
-from gofast.errors import GofastWarning
-from gofast.reading import Source, Table, find_table
+from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, name_unread_fields
+from gofast.corpus.formats.plain import is_tagged
+from gofast.corpus.formats.records import Record, documents_from
+from gofast.reading import Source, Table, as_pmid, find_table
 from gofast.reading.guards import unguarded
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 HELD_DOCUMENTS, HELD_CHARACTERS = 50_000, 64_000_000  # How long a document waits for further rows.
 _OF_A_SENTENCE = re.compile(r"^\s*(?:and|or) [a-z]|(?: [a-z]+){3}\.(?: |$)")
+
+# Europe PMC and Ovid give a PMID as the number of a record from MEDLINE, and Zotero in its column of notes.
+_COLUMNS = FIELDS | {"database": ("source",), "accession": ("external id",), "note": ("extra",)}
+_MEDLINE = re.compile(r"^MED$|MEDLINE")
+_NOTED_PMID = re.compile(r"\bPMID: ?(\d{1,9})\b")
+# Web of Science and Ovid head their columns with tags. There ID holds keywords, so the usual names do not apply.
+_TAGGED_COLUMNS = dict.fromkeys(_COLUMNS, ()) | {
+    "pmid": ("PM",),
+    "id": ("DI", "DO", "UT"),
+    "title": ("TI",),
+    "abstract": ("AB",),
+    "year": ("PY", "YR"),
+    "date": ("PD",),
+    "journal": ("JN", "JI", "SO"),
+    "doi": ("DI", "DO"),
+    "database": ("DB",),
+    "accession": ("UI",),
+}
+_OPTIONAL = _COLUMNS.keys() - {"title", "abstract", "text"}
 
 
 def recognises(source: Source) -> bool:
@@ -27,20 +45,29 @@ def recognises(source: Source) -> bool:
 def read(source: Source, context: Context) -> Iterator[Document]:
     table = _find(source)
     assert table is not None
-    advice = "; `gofast fetch` gets the abstracts and headings of its PMIDs" if "pmid" in table.fields else ""
     if not any(field in table.fields for field in TEXT_FIELDS):
         found = ", ".join(filter(None, table.header))[:200]
+        advice = "; `gofast fetch` gets the abstracts and headings of its PMIDs" if "pmid" in table.fields else ""
         raise source.error(None, f"no column is named title, abstract or text (found: {found}){advice}")
-    if "abstract" not in table.fields and "text" not in table.fields:
-        message = f"{source.name} has no column of abstracts, so only its titles are read{advice}"
-        warnings.warn(message, GofastWarning, stacklevel=2)
-    blanks = ["" if field in table.fields else None for field in FIELDS]
-    rows = (
-        (line, [unguarded(cell) if cell else blank for cell, blank in zip(cells, blanks, strict=True)])
-        for line, cells in table
-    )
-    documents = documents_from(rows, source, context)
+    name_unread_fields(source, [name.strip() for name in table.header], table.fields)
+    documents = documents_from(_records(table), source, context)
     return _joined(documents, context) if "codes" in table.fields else documents
+
+
+def _records(table: Table) -> Iterator[Record]:
+    blanks = ["" if field in table.fields else None for field in _COLUMNS]
+    hides_pmids = "note" in table.fields or ("database" in table.fields and "accession" in table.fields)
+    for line, cells in table:
+        *values, database, accession, note = [
+            (unguarded(cell) if cell[0] == "'" else cell) if cell else blank
+            for cell, blank in zip(cells, blanks, strict=True)
+        ]
+        if hides_pmids and not values[0]:
+            if database and _MEDLINE.search(database):
+                values[0] = as_pmid(accession or "") or values[0]
+            elif found := _NOTED_PMID.search(note or ""):
+                values[0] = found[1]
+        yield line, values
 
 
 def _joined(documents: Iterator[Document], context: Context) -> Iterator[Document]:
@@ -64,15 +91,21 @@ def _joined(documents: Iterator[Document], context: Context) -> Iterator[Documen
 
 
 def _find(source: Source) -> Table | None:
-    table = find_table(source, FIELDS)
-    if table is None or source.is_workbook or source.suffix in SUFFIXES:
+    table = find_table(source, _COLUMNS, lists=["codes"], optional=_OPTIONAL)
+    if table is None or table.fields.keys().isdisjoint(TEXT_FIELDS):
+        tagged = find_table(source, _TAGGED_COLUMNS, required=["title"], optional=_OPTIONAL)
+        if tagged is not None and len(tagged.fields) > 1:
+            return tagged
+    if table is None or source.is_workbook:
         return table
+    if source.suffix in SUFFIXES:
+        return None if len(table.fields) == 1 and is_tagged(source.head) else table
     return None if _is_within_prose(table, source) else table
 
 
 def _is_within_prose(table: Table, source: Source) -> bool:
     """Prose has lines that say just "Abstract", sentences that list "title, abstract, year", and tables of its own."""
-    if len(table.fields) < 2 or any(_OF_A_SENTENCE.search(name) for name in table.header):
+    if len(table.fields.keys() & FIELDS) < 2 or any(_OF_A_SENTENCE.search(name) for name in table.header):
         return True
     first_line = source.head.lstrip().partition("\n")[0]
     opens_file = all(name in first_line for name in table.fields.values())

@@ -1,9 +1,0 @@
-from collections.abc import Iterator
-
-from gofast.reading import Source
-
-class Record:
-    def all(self, tag: str) -> list[str]: ...
-    def first(self, *tags: str) -> str: ...
-
-def records(source: Source) -> Iterator[Record]: ...
