@@ -302,7 +302,7 @@ def test_pubmeds_csv_says_that_it_has_no_abstracts(read):
     text = "PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date,PMCID,NIHMS ID,DOI\n"
     with pytest.warns(GofastWarning, match="only its titles.*gofast fetch"):
         assert read(text + '"1","A","B","C","B","Gut","1999","2000/01/02",,,"10.1/x"\n') == [
-            Document("1", "A", year=1999, journal="Gut")
+            Document("1", "A", year=1999, journal="Gut", doi="10.1/x")
         ]
 
 
