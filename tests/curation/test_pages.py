@@ -200,3 +200,11 @@ def test_the_servers_page_suggests_for_a_pasted_abstract(page, address):
     assert page.locator("mark.chosen").all_inner_texts() == ["apoptosis"]
     assert page.text_content("#title") == HOSTILE
     assert page.locator("main img, main b").count() == 0
+
+
+def test_a_rejected_code_is_not_offered_again(page, papers, ontology, run, tmp_path):
+    (tmp_path / "decisions.tsv").write_text("document\tcode\tdecision\n31000001\tGO:0005634\trejected\n")
+    options = ["--annotations", tmp_path / "decisions.tsv", "--output", tmp_path / "again.html"]
+    run("review", papers, "--vocabulary", ontology, *options)
+    page.goto((tmp_path / "again.html").as_uri())
+    assert (row(page, "apoptotic").count(), row(page, "nucleus").count()) == (1, 0)

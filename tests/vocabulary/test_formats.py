@@ -5,7 +5,10 @@ import pytest
 import xlsxwriter
 
 from gofast import InputError, Vocabulary
+from gofast.errors import GofastWarning
 from gofast.vocabulary import Synonym, Term, formats
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*left out")  # See test_left_out.py.
 
 TABLE = """ui\tname\tentry_terms\ttree_numbers
 D000001\tBody\t\tA01
@@ -203,3 +206,51 @@ def test_skos_labels_in_another_language_or_in_nodes(load):
         <http://x/1> a s:Concept; s:prefLabel "kissa"@fi; s:altLabel "katti"@fi, "katt"@sv .
         <http://x/2> a s:Concept; xl:prefLabel [ xl:literalForm "dog"@en ] .""")
     assert [(term.name, term.synonyms) for term in terms.values()] == [("kissa", (Synonym("katti"),)), ("dog", ())]
+
+
+@pytest.mark.parametrize(
+    ("header", "live", "gone"),
+    [
+        *(("obsolete", "", mark) for mark in ("Y", "x", "WAHR", "1.0", "obsolete")),
+        ("Is Deprecated", "FAUX", "VRAI"),
+        ("status", "Active", "Retired"),
+        ("active", "1", "0"),
+        ("replaced by", "", "A"),
+    ],
+)
+def test_the_marks_of_an_obsolete_code(load, header, live, gone):
+    assert list(load(f"code,name,{header}\nA,a,{live}\nB,b,{gone}\n").suggestible) == ["A"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "code,name,obsolete\nA,a,since 2020\n",
+        "code,name,status\nA,a,D\n",
+        "code,name,comment\nA,a,Deprecated\n",
+        "GO:0000001,a\nGO:0000002,b,obsolete\n",
+    ],
+)
+def test_a_mark_that_is_not_understood_is_refused(load, table):
+    with pytest.raises(InputError, match="line 2: "):
+        load(table)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("synonyms", "Ph; t(9;22);Ph1"),
+        ("synonyms", "Ph|t(9;22)|Ph1"),
+        ("synonyms", '"Ph\nt(9;22)\nPh1"'),
+        ("synonym 1,synonym 2,synonym 3", "Ph,t(9;22),Ph1"),
+        ("synonym 1,synonym 2", "Ph; t(9;22),Ph1"),
+    ],
+)
+def test_the_ways_to_part_synonyms(load, header, cells):
+    term = load(f"code,name,{header}\nA,a,{cells}\n")["A"]
+    assert [synonym.text for synonym in term.synonyms] == ["Ph", "t(9;22)", "Ph1"]
+
+
+def test_a_table_saved_by_excel_on_windows(load):
+    with pytest.warns(GofastWarning, match="read as Windows-1252"):
+        assert load("code,name\r\nA,Sjögren’s syndrome\r\n".encode("cp1252")).name("A") == "Sjögren’s syndrome"

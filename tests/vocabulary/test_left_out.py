@@ -83,3 +83,16 @@ def test_the_cache_names_it_again_once_and_under_the_present_name(tmp_path, monk
 def test_go_and_mesh_give_no_warning(shared, name):
     with warnings.catch_warnings(action="error"):
         assert len(Vocabulary.load(shared(f"data/{name}"))) > 30_000
+
+
+@pytest.mark.parametrize(
+    ("table", "remark"),
+    [
+        ("uri,label_en,label_fi\nurn:1,cat,kissa\nurn:2,,koira\n", "left out 1 label in other languages"),
+        ("code,name,definition,abbreviation\nA,a,the first,b\n", "left out 1 column: 'abbreviation'"),
+        ("GO:0000001,a,b\n", "left out what follows the name in 1 row, as there is no header"),
+        ("code,name\nA,a\nB,\n", "found no name for 1 term, which no text can match: 'B'"),
+    ],
+)
+def test_a_table_counts_what_it_leaves_out(load, table, remark):
+    assert with_remarks(load, table)[1] == {remark}

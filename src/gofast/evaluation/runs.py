@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from gofast.reading import Source, clean_id, find_table, json_values, open_source, table_rows
 from gofast.reading.files import PathName
 from gofast.reading.guards import unguarded
+from gofast.reading.marks import truth_in
 
 _COLUMNS = {
     "document": ("document", "document id", "doc id", "doc", "pmid", "pubmed id", "id"),
@@ -22,7 +23,6 @@ _COLUMNS = {
     "rank": ("rank",),
     "assigned": ("assigned",),
 }
-_TRUTH = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0", ""), False)
 _TREC_LINE = re.compile(r"\s*\S+[ \t]+(?:Q0|0)[ \t]+\S+[ \t]+\d+[ \t]+[-+.\d]\S*[ \t]+\S+[ \t]*(?:\n|$)")
 
 
@@ -150,9 +150,7 @@ def _table(source: Source) -> Iterator[_Entry]:
     for line, (document, code, score, rank, assigned) in table:
         if not document:
             raise source.error(line, "the row names no document")
-        is_assigned = _TRUTH.get(assigned.lower()) if has_assigned else True
-        if is_assigned is None:
-            raise source.error(line, f"expected true or false for assigned, found {assigned[:40]!r}")
+        is_assigned = truth_in(source, line, "assigned", assigned) if assigned else not has_assigned
         value = _number(source, line, score) if code and has_score else math.nan
         yield document, code, value, _number(source, line, rank) if code and has_rank else 0, is_assigned
 

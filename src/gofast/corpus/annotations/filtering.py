@@ -22,6 +22,8 @@ class RowFilter:
     other_evidence: Counter[str] = field(default_factory=Counter)
     negated: int = 0
     no_document: int = 0
+    undecided: int = 0
+    unassigned: int = 0
 
     def admits_species(self, taxon: str) -> bool:
         return not self.taxa or not taxon or taxon in self.taxa
@@ -48,9 +50,13 @@ class RowFilter:
             f"with an ECO id that has no GO evidence code ({_commonest(unmapped)})": unmapped.total(),
             "with NOT": self.negated,
             "with no PMID": self.no_document,
+            "with no decision": self.undecided,
+            "that are not assigned": self.unassigned,
         }
         dropped = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
         kept = f"{self.decisions:,} decisions" if self.is_review else f"{self.kept:,} annotations"
+        if self.decisions and not self.is_review:
+            kept += f" and {self.decisions:,} rejections"
         return f"kept {kept}; dropped {dropped}" if dropped else f"kept {kept}"
 
 

@@ -7,9 +7,11 @@ from itertools import chain, islice
 from gofast.corpus.annotations.annotation import Annotation, BadRows
 from gofast.corpus.annotations.genes import Gene, gene_of
 from gofast.corpus.annotations.species import taxa_of, taxon_in
-from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, documents_in
-from gofast.reading import PathName, Source, as_pmid, find_table, list_files, open_source, table_rows
+from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, NEGATION_COLUMNS, documents_in, negates
+from gofast.corpus.annotations.verdicts import VERDICTS
+from gofast.reading import PathName, Source, as_pmid, list_files, open_source, table_rows
 from gofast.reading.guards import unguarded
+from gofast.reading.marks import find_marked_table
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}-\d\d?|\d{{4}}-\d\d-\d\d(?: .*)?", re.IGNORECASE)
@@ -41,13 +43,22 @@ def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()
 
 
 def _rows(source: Source) -> Iterator[tuple[int, Annotation]]:
-    columns = {"document": DOCUMENT_HEADERS, **GENE_COLUMNS}
-    table = find_table(source, columns, ["document", "gene"]) or find_table(source, columns, ["document", "symbol"])
+    columns = {"document": DOCUMENT_HEADERS, **NEGATION_COLUMNS, **GENE_COLUMNS}
+    tables = (
+        find_marked_table(source, columns, ["document", name], VERDICTS, ["document"]) for name in ("gene", "symbol")
+    )
+    table = next(filter(None, tables), None)
     if table is None:
         yield from _two_columns(source)
         return
     usual_database = "NCBIGene" if table.fields.get("taxon") == "#tax_id" else ""
-    for line, (document, taxon, database, gene, symbol) in table:
+    for line, (document, *negations, taxon, database, gene, symbol), holds in table:
+        if holds is False or (any(negations) and negates(source, line, *negations)):
+            source.pass_over("left out {count} link(s) marked as rejected or NOT", line=line)
+            continue
+        if holds is None and table.affirms:
+            source.pass_over("left out {count} link(s) with no decision", line=line)
+            continue
         database, gene, symbol = database or usual_database, unguarded(gene or symbol), unguarded(symbol)
         yield line, Annotation("", documents_in(document), "", False, taxon_in(taxon), database, gene, symbol)
 
@@ -64,6 +75,8 @@ def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:
     for line, cells in chain(opening, rows):
         document, gene = [*cells, ""][columns[0]], [*cells, ""][1 - columns[0]]
         if started := started or _has_pmid(document):
+            if any(cells[2:]):
+                raise source.error(line, "a table of over two columns needs a header with gene and pmid")
             yield line, Annotation("", documents_in(document), gene=unguarded(gene))
 
 

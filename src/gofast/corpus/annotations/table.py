@@ -9,13 +9,15 @@ from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.eco import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
-from gofast.reading import Source, Table, as_pmid, clean_id, find_table, table_rows, unless_missing
+from gofast.corpus.annotations.verdicts import VERDICTS
+from gofast.reading import Source, as_pmid, clean_id, table_rows, unless_missing
 from gofast.reading.guards import unguarded
+from gofast.reading.marks import MarkedTable, find_marked_table, truth_in
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 
 DOCUMENT_HEADERS = (
     *("document", "document id", "doc id", "pmid", "pmids", "pubmed id", "pubmed", "reference", "db reference"),
-    *("paper", "article", "doc"),
+    *("paper", "papers", "article", "doc"),
 )
 GENE_COLUMNS = {
     "taxon": ("taxon", "taxon id", "tax id", "species", "organism"),
@@ -23,21 +25,22 @@ GENE_COLUMNS = {
     "gene": ("gene product id", "db object id", "gene id", "gene", "genes", "gene product", "protein", "uniprot"),
     "symbol": ("symbol", "gene symbol", "db object symbol", "gene name"),
 }
+NEGATION_COLUMNS = {
+    "qualifier": ("qualifier", "qualifiers", "annotated"),  # The last is in gofast's own table of genes.
+    "relation": ("relation",),
+    "negation": ("negation", "negated", "is negated", "not"),
+}
 _COLUMNS = {
     "document": (*DOCUMENT_HEADERS, "id"),
     "code": (
         *("code", "codes", "go id", "go", "mesh id", "mesh ui", "ui", "descriptor ui", "term id", "uri", "go term"),
-        *("mesh", "label", "labels", "subject uris", "subject", "term", "heading", "descriptor", "class", "category"),
+        *("mesh", "term", "label", "labels", "subject uris", "subject", "heading", "descriptor", "class", "category"),
     ),
-    "decision": ("decision", "verdict", "accepted", "accept"),
     "assigned": ("assigned",),  # In gofast's own suggestions.
     "evidence": ("go evidence code", "evidence code", "evidence", "eco id"),
-    "qualifier": ("qualifier", "relation", "negation"),
+    **NEGATION_COLUMNS,
     **GENE_COLUMNS,
 }
-_VERDICTS = dict.fromkeys(("accepted", "accept", "yes", "y", "true", "1"), True)
-_VERDICTS |= dict.fromkeys(("rejected", "reject", "no", "n", "false", "0"), False)
-_UNDECIDED = ("", "undecided")
 _UNFINISHED_ID = re.compile(r"GO:[0-9]{0,6}|D0[0-9]{3,4}")
 _EVIDENCE = re.compile(r"[A-Z]{2,3}|ECO:[0-9]+")  # Other tables keep a sentence in a column of that name.
 
@@ -47,10 +50,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
-    table = find_table(source, _COLUMNS, required=["document", "code"])
-    wanted.is_review = table is not None and "decision" in table.fields
+    table = find_marked_table(source, _COLUMNS, ["document", "code"], VERDICTS, lists=["document", "code", "qualifier"])
+    wanted.is_review = table is not None and table.affirms
     row = None
-    for row in _named_columns(source, table) if table else _two_columns(source):
+    for row in _named_columns(source, table, wanted) if table else _two_columns(source):
         if wanted.needs(row.taxon, row.evidence):
             yield row
         else:
@@ -59,22 +62,24 @@ def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
         raise source.error(None, f"the last code is {row.code!r}: the file seems to be cut off")
 
 
-def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
+def _named_columns(source: Source, table: MarkedTable, wanted: RowFilter) -> Iterator[Annotation]:
     bad = BadRows(source)
     n_rows = line = 0
-    for line, (document, codes, decision, assigned, evidence, qualifier, taxon, database, gene, symbol) in table:
+    for line, (document, codes, assigned, evidence, *negations, taxon, database, gene, symbol), accepted in table:
         n_rows += 1
         if not document:
             bad.add(line, f"the column {table.fields['document']!r} is empty")
             continue
-        accepted = _VERDICTS.get(decision.lower())
-        if "decision" in table.fields and accepted is None:
-            if decision.lower() not in _UNDECIDED:
-                raise source.error(line, f"the decision is {decision[:40]!r}; expected accepted, rejected or nothing")
+        if accepted is None and table.affirms:
+            wanted.undecided += 1
             continue
-        if accepted is None and _VERDICTS.get(assigned.lower()) is False:
+        if accepted is None and assigned and not truth_in(source, line, table.fields["assigned"], assigned):
+            wanted.unassigned += 1
             continue
-        documents, negated, evidence = documents_in(document), is_negated(qualifier), unless_missing(evidence).upper()
+        negated = any(negations) and negates(source, line, *negations)
+        if negated and accepted:  # What was accepted is the NOT.
+            accepted = None
+        documents, evidence = documents_in(document), unless_missing(evidence).upper()
         evidence = from_eco(evidence) if accepted is None and _EVIDENCE.fullmatch(evidence) else ""
         gene, symbol = unguarded(gene), unguarded(symbol)
         for code in _codes_in(codes):
@@ -82,6 +87,13 @@ def _named_columns(source: Source, table: Table) -> Iterator[Annotation]:
                 code, documents, evidence, negated, taxon_in(taxon), database, gene or symbol, symbol, accepted=accepted
             )
     bad.report(n_rows, last_line=-1)  # The table has made sure that its last row is whole.
+
+
+def negates(source: Source, line: int, qualifier: str, relation: str, negation: str) -> bool:
+    """Whether the cells of NEGATION_COLUMNS say NOT."""
+    if any(is_negated(cell) or cell.casefold() in VERDICTS.fails for cell in (qualifier, relation, negation)):
+        return True
+    return bool(unless_missing(negation)) and truth_in(source, line, "negation", negation)
 
 
 def _two_columns(source: Source) -> Iterator[Annotation]:

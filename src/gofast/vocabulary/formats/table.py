@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gofast.reading import Source, Table, find_table, table_rows, tidy
-from gofast.vocabulary.formats.checks import require_parents, without_repeats
+from gofast.reading import Source, table_rows, tidy, unless_missing
+from gofast.reading.marks import MarkedTable, Wording, find_marked_table
+from gofast.vocabulary.formats.checks import OTHER_LANGUAGES, require_parents, without_repeats
 from gofast.vocabulary.hierarchy import placed_by_roots, placed_by_tree
 from gofast.vocabulary.identifiers import looks_like_code, short_id, uri_of
 from gofast.vocabulary.term import Synonym, Term
@@ -22,8 +23,19 @@ _COLUMNS = {
     "synonyms": ("entry terms", "synonyms", "synonym", "alt labels", "alt label", "aliases"),
     "tree_numbers": ("tree numbers", "tree number"),
     "parents": ("parents", "parent", "parent id", "parent code", "broader", "is a"),
-    "obsolete": ("obsolete", "is obsolete", "deprecated"),
+    "replaced_by": ("replaced by", "replacement", "superseded by"),
 }
+_LISTS = ("synonyms", "tree_numbers", "parents", "replaced_by")
+_GONE = ("obsolete", "deprecated", "retired", "inactive", "deleted", "withdrawn", "discontinued", "superseded")
+_STANDING = Wording(
+    affirming=("status", "active", "current", "valid", "in use"),
+    denying=_GONE,
+    holds=("active", "current", "valid", "live", "approved", "published", "released", "new", "in use"),
+    fails=(*_GONE, "obsoleted", "removed", "replaced", "merged", "entry withdrawn"),
+    harmless=("notation", "definition", "definitions", "description", "scope note", "cui", "semantic types"),
+)
+# A semicolon within brackets belongs to the name, as in t(9;22).
+_BETWEEN_SYNONYMS = re.compile(r";(?![^(\[]*[)\]])")
 _TOP_CLASS = "http://www.w3.org/2002/07/owl#Thing"  # BioPortal gives it as the parent of each root.
 _ANNIF_LABEL = re.compile(r"\blabel_[a-z]{2,3}\b")
 _MESH_TEXT = re.compile(r"\s*\*NEWRECORD|(?:[^;\t\n]+;[A-Z]\d\d[.\d]*\n){3}")
@@ -39,10 +51,10 @@ def read(source: Source) -> tuple[list[Term], str | None]:
     # Annif has a column for each language. Those after the first stand in for it where it is empty.
     languages = _ANNIF_LABEL.findall(source.head.partition("\n")[0])
     columns = _COLUMNS | {"name": (*_COLUMNS["name"], *languages)} | {header: (header,) for header in languages}
-    table = find_table(source, columns, required=["code", "name"])
-    if table is None and (nameless := find_table(source, _COLUMNS, required=["code"])):
+    table = find_marked_table(source, columns, ["code", "name"], _STANDING, _LISTS)
+    if table is None and (nameless := find_marked_table(source, _COLUMNS, ["code"], _STANDING, _LISTS)):
         headers = [name.strip() for name in nameless.header if name.strip()]
-        if len(headers) == len(nameless.fields):
+        if len(headers) == len(nameless.fields) + len(nameless.marking):
             table = nameless
         elif headers[0] == nameless.fields["code"]:
             raise source.error(None, f"cannot tell which column has the names: call it `name` ({', '.join(headers)})")
@@ -53,28 +65,35 @@ def read(source: Source) -> tuple[list[Term], str | None]:
     return placed_by_roots(terms), None
 
 
-def _named_columns(source: Source, table: Table) -> Iterator[Term]:
+def _named_columns(source: Source, table: MarkedTable) -> Iterator[Term]:
     # Annif marks a deprecated subject by leaving out its label.
     nameless_is_obsolete = table.fields["code"].lower() == "uri" and "name" in table.fields
-    for line, (label, name, synonyms, tree_numbers, parents, obsolete, *translations) in table:
+    for line, (label, name, synonyms, tree_numbers, parents, successors, *translations), is_live in table:
         if not label:
             raise source.error(line, f"the column {table.fields['code']!r} is empty")
         code = short_id(label)
         name = next(filter(None, [name, *translations]), "")
-        parents = parents.replace(_TOP_CLASS, "")
+        source.pass_over(OTHER_LANGUAGES, count=len(set(translations) - {name, ""}))
         yield Term(
             code,
             tidy(name),
-            synonyms=tuple(map(Synonym, _parts(synonyms))),
-            parents=tuple(map(short_id, _parts(parents.replace(";", "|")))) if parents else (),
+            synonyms=tuple(map(Synonym, _parts(_BETWEEN_SYNONYMS.sub("|", synonyms) if ";" in synonyms else synonyms))),
+            parents=_codes(parents.replace(_TOP_CLASS, "")),
+            replaced_by=_codes(successors),
             tree_numbers=tuple(_parts(tree_numbers.replace(";", "|").replace(",", "|"))),
-            obsolete=obsolete.lower() in ("true", "yes", "1") or (nameless_is_obsolete and not name),
+            obsolete=is_live is False
+            or (bool(_codes(successors)) and not table.marking)
+            or (nameless_is_obsolete and not name),
             uri="" if code == label else _own_uri(label, code),
         )
 
 
 def _parts(cell: str) -> Iterator[str]:
-    return filter(None, map(str.strip, cell.split("|")))
+    return filter(None, map(str.strip, cell.replace("\n", "|").split("|")))
+
+
+def _codes(cell: str) -> tuple[str, ...]:
+    return tuple(map(short_id, _parts(unless_missing(cell).replace(";", "|")))) if cell else ()
 
 
 def _own_uri(label: str, code: str) -> str:
@@ -89,7 +108,7 @@ def _two_columns(source: Source) -> list[Term]:
     opening = [cells for _, cells in rows[:100]]
     coded = [2 * sum(looks_like_code(c[i]) for c in opening if len(c) > i) > len(opening) for i in (0, 1)]
     if coded == [False, True]:
-        rows = [(line, cells[1::-1]) for line, cells in rows]
+        rows = [(line, [*cells[1::-1], *cells[2:]]) for line, cells in rows]
     if any(coded):  # What stands above the first code is a title or a header.
         rows = rows[next(index for index, (_, cells) in enumerate(rows) if _is_data(cells)) :]
     terms = []
@@ -98,7 +117,7 @@ def _two_columns(source: Source) -> list[Term]:
         is_annif = label.startswith("<") and label.endswith(">")
         if (
             not label
-            or (any(cells[2:]) and not coded[0] and not is_annif)
+            or (any(cells[2:]) and not any(coded) and not is_annif)
             or (len(cells) < 2 and not looks_like_code(label))
         ):
             raise source.error(
@@ -106,6 +125,10 @@ def _two_columns(source: Source) -> list[Term]:
                 "expected a code and a name. Give the table a header with `code` and `name`, or use OBO, "
                 "OBO Graph JSON, MeSH descriptor XML or SKOS",
             )
+        if mark := next((cell for cell in cells[2:] if cell.casefold() in _STANDING.fails), None):
+            raise source.error(line, f"to read {mark!r}, give the table a header with `code`, `name` and `status`")
+        if any(cells[2 + is_annif :]):
+            source.pass_over("left out what follows the name in {count} row(s), as there is no header", line=line)
         code = short_id(label)
         terms.append(Term(code, tidy(name), obsolete=is_annif and not name, uri=_own_uri(label, code)))
     return terms
