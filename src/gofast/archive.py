@@ -8,7 +8,7 @@ import mmap
 import os
 import re
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -102,7 +102,7 @@ def kind_of(path: str | os.PathLike[str]) -> str | None:
 class Archive:
     """An archive, read whole and checked. Nothing that then happens to its file can harm it."""
 
-    def __init__(self, path: str | os.PathLike[str], kind: str, version: int, *, remember: bool = False) -> None:
+    def __init__(self, path: str | os.PathLike[str], kind: str, version: int) -> None:
         """Raise InputError unless the file is a whole archive of this kind, in this format or an earlier one."""
         self.path = path
         self._prefix = ""
@@ -150,9 +150,6 @@ class Archive:
                 checksum = crc32(piece[: file.readinto(piece)], checksum)
             if checksum != entry.checksum:
                 raise self.damaged(f"{name} fails its checksum")
-
-    def passes(self, name: str, size: int, check: Callable[[], object]) -> bool:
-        return bool(check())
 
     def damaged(self, reason: str) -> InputError:
         return InputError.at(self.path, None, f"the file is damaged ({reason}): copy it or make it again")

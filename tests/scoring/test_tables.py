@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
+from scoring.scripted import Scripted
 
 from gofast import Document
 from gofast.errors import InputError
 from gofast.output import delimited, excel, json_rows, standoff, trec
 from gofast.output.rows import Repeated, RowFormatter
+from gofast.output.suggestions import write_suggestions
 from gofast.output.tables import open_lists, open_table
 from gofast.reading.guards import unguarded
 
@@ -131,6 +133,16 @@ def test_excel_refuses_text_that_a_cell_cannot_hold(tmp_path, text):
         written(tmp_path / "t.xlsx", [["a", "fits"], ["b", text]], ["id", "abstract"])
     assert not list(tmp_path.iterdir())
     assert openpyxl.load_workbook(written(tmp_path / "t.xlsx", [["a" * 32_767]])).active["A2"].value == "a" * 32_767
+
+
+def test_a_workbook_of_suggestions_has_each_documents_title(tmp_path):
+    write_suggestions(Scripted(), [Document("one", f"{Scripted.codes[0]}:1"), Document("two")], tmp_path / "s.xlsx")
+    rows = openpyxl.load_workbook(tmp_path / "s.xlsx").active.values
+    assert [row[:2] for row in rows] == [
+        ("document", "document_title"),
+        ("one", f"{Scripted.codes[0]}:1"),
+        ("two", None),
+    ]
 
 
 def test_excel_has_titles_links_a_filter_and_a_frozen_header(tmp_path, monkeypatch):

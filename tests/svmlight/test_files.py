@@ -58,11 +58,11 @@ def test_spellings_of_one_file_give_the_same_scores(scores, text):
 def test_bad_line_is_named_and_nothing_is_lost(learn, classify, line, message):
     Path("bad").write_bytes(f"# note\n{PLAIN}{line}\n".encode())
     Path("model").write_text(MODEL)
-    Path("old").write_text("kept")
-    for printed in (learn("bad", "old", status=1), classify("bad", "model", "old", status=1)):
+    Path("old").write_text("0.25\n-1\n")
+    for printed in (learn("bad", "model", status=1), classify("bad", "model", "old", status=1)):
         assert "bad, line 6: " in printed.err
         assert message in printed.err
-    assert Path("old").read_text() == "kept"
+    assert (Path("model").read_text(), Path("old").read_text()) == (MODEL, "0.25\n-1\n")
     assert sorted(path.name for path in Path().iterdir()) == ["bad", "model", "old"]
 
 

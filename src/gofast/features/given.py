@@ -39,11 +39,11 @@ class GivenFeatures:
             self._ids = np.flatnonzero(np.bincount(given.columns)).astype(np.int32)
         else:
             self._ids = np.unique(given.columns)
-        return self._known(given)
+        return given.only_columns(self._ids)
 
     def rows(self, documents: Iterable[str | Document], *, threads: int | None = None) -> Rows:
         """The rows without the ids that training did not see. A string is taken as a row's id:value pairs."""
-        return self._known(self._parse(documents, None))
+        return self._parse(documents, None).only_columns(self._ids)
 
     def spell(self, documents: Sequence[Document], rows: NDArray[np.integer], lists: Rows) -> list[str]:
         """For each of the lists of columns, the ids that they stand for, with "; " between."""
@@ -101,18 +101,6 @@ class GivenFeatures:
                 "give --first-feature 0 or 1 with them"
             )
         return 0
-
-    def _known(self, given: Rows) -> Rows:
-        if given.width <= len(given.columns):
-            table = np.full(max(given.width, 1), -1, np.int32)
-            inside = self._ids[self._ids < given.width]
-            table[inside] = np.arange(len(inside))
-            columns = table[given.columns]
-        else:
-            places = np.searchsorted(self._ids, given.columns).clip(max=len(self._ids) - 1)
-            columns = np.where(self._ids[places] == given.columns, places, -1).astype(np.int32)
-        rows = given._replace(columns=columns, width=len(self._ids))
-        return rows.keep(columns >= 0) if columns.min(initial=0) < 0 else rows
 
 
 def load_features(archive: Archive) -> Vectorizer | GivenFeatures:

@@ -24,7 +24,7 @@ class Words(NamedTuple):
     @classmethod
     def from_archive(cls, archive: Archive) -> Self:
         words = cls(*map(archive.array, cls._fields))
-        if not archive.passes("table", words.slots.nbytes, words._is_safe_to_search):
+        if not words._is_safe_to_search():
             raise archive.damaged("its table of words does not fit together")
         return words
 

@@ -132,8 +132,8 @@ class Model(Scorer):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Model:
-        """Map a saved model into memory. Raises InputError if it is damaged, or from a later gofast."""
-        archive = Archive(path, KIND, FORMAT, remember=True)
+        """Read a saved model. Raises InputError if it is damaged, or from a later gofast."""
+        archive = Archive(path, KIND, FORMAT)
         codes, names = msgspec.msgpack.decode(archive.array("codes").data, type=tuple[list[str], list[str]])
         record = msgspec.convert(archive.record, Record)
         index = Index.from_archive(archive.section("index"))

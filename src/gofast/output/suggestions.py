@@ -39,24 +39,24 @@ def write_suggestions(
     documents = scorer.noting_trained_on(texts, progress)
     batches = _counted(scorer.stream(documents, top, explain=explain, threads=threads), progress)
     if assigned_only:
-        batches = ((ids, scores.keep(scores.assigned)) for ids, scores in batches)
+        batches = ((batch, scores.keep(scores.assigned)) for batch, scores in batches)
     if format == "trec":
         with open_output(path) as file:
-            write_run(file, batches)
+            write_run(file, (([document.id for document in batch], scores) for batch, scores in batches))
         return
     first = next(batches, None)  # Its details complete the header.
     with open_lists(path, "suggestions", [*FIELDS, *(first[1].details if first else ())], format) as write:
-        for ids, scores in chain([first] if first else [], batches):
-            write(ids, scores.starts, _columns(scores, scorer.names))
+        for batch, scores in chain([first] if first else [], batches):
+            write(batch, scores.starts, _columns(scores, scorer.names))
 
 
 def _counted(
     batches: Iterable[tuple[list[Document], Scores]], progress: Progress
-) -> Iterator[tuple[list[str], Scores]]:
+) -> Iterator[tuple[list[Document], Scores]]:
     documents = assigned = empty = 0
     with progress.step("Suggesting") as advance:
         for batch, scores in batches:
-            yield [document.id for document in batch], scores
+            yield batch, scores
             documents += len(batch)
             assigned += int(scores.assigned.sum())
             empty += int((np.diff(scores.starts) == 0).sum())

@@ -18,7 +18,7 @@ _BATCH_ROWS = 10_000
 _LONGEST_TITLE = 1000  # Characters. It is there to be read at a glance.
 
 # Takes documents, the row at which each one's list starts (and the last one's end), and the rows' columns.
-WriteLists = Callable[[Sequence[Document | str], NDArray[np.int64], Sequence[Column]], object]
+WriteLists = Callable[[Sequence[Document], NDArray[np.int64], Sequence[Column]], object]
 
 
 class Table(NamedTuple):
@@ -53,7 +53,7 @@ def open_table(path: Destination, header: Sequence[str], format: str | None = No
 
 @contextmanager
 def open_lists(path: Destination, name: str, header: Sequence[str], format: str) -> Iterator[WriteLists]:
-    """Open a table that has a list of rows for each document, which is given whole or as its id.
+    """Open a table that has a list of rows for each document.
 
     In JSON Lines a document is one line, with its list under `name`. In the other formats each row starts with the
     document's id, and a document with no rows gets one with only that. A workbook has the title beside the id.
@@ -73,12 +73,12 @@ def open_lists(path: Destination, name: str, header: Sequence[str], format: str)
         )
 
 
-def _ids(documents: Sequence[Document | str]) -> list[str]:
-    return [each if isinstance(each, str) else each.id for each in documents]
+def _ids(documents: Sequence[Document]) -> list[str]:
+    return [document.id for document in documents]
 
 
-def _titles(documents: Sequence[Document | str]) -> list[str]:
-    titles = ("" if isinstance(each, str) else each.title for each in documents)
+def _titles(documents: Sequence[Document]) -> list[str]:
+    titles = (document.title for document in documents)
     return [title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…" for title in titles]
 
 

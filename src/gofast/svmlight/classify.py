@@ -5,7 +5,7 @@ from time import process_time
 
 from gofast._core import svmlight
 from gofast.saving import replacing
-from gofast.svmlight.command import Options, blocks, end_process, percent, refuse_overwriting, run
+from gofast.svmlight.command import Options, blocks, end_process, percent, run
 
 HELP = """\
 usage: gofast-svm-classify [options] example_file model_file [output_file]
@@ -24,7 +24,6 @@ def _classify(words: list[str]) -> None:
         return
     verbosity, both_classes = options.integer("v", 2), options.integer("f", 1, most=1) == 0
     example_file, model_file, output_file = options.files(["an example file", "a model file"], "svm_predictions")
-    refuse_overwriting([example_file, model_file], output_file)
 
     model = svmlight.Model(blocks(model_file), model_file)
     start = process_time()

@@ -5,8 +5,8 @@
 import os
 import sys
 
-from gofast import saving
 from gofast.errors import GofastError, InputError
+from gofast.saving import refuse_overwriting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,17 +82,13 @@ def blocks(path: str) -> "Iterator[bytes]":
             yield block
 
 
-def refuse_overwriting(inputs: list[str], *outputs: str) -> None:
-    try:
-        saving.refuse_overwriting(outputs, inputs)
-    except InputError as error:
-        raise UsageError(str(error).replace("one of the inputs", "both an input and an output")) from None
-
-
 def _guard(inputs: list[str], output: str, alpha_file: str, is_model: bool) -> None:
     """A model replaces only a model, and scores neither a model nor examples: `*.dat` may have named one."""
     outputs = list(filter(None, (output, alpha_file)))
-    refuse_overwriting(inputs, *outputs)
+    try:
+        refuse_overwriting(outputs, inputs)
+    except InputError as error:
+        raise UsageError(str(error).replace("one of the inputs", "both an input and an output")) from None
     for path in filter(os.path.isfile, outputs):
         head = next(blocks(path), b"")
         holds_model = head.startswith(b"SVM-light")

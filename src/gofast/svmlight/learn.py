@@ -6,7 +6,7 @@ from time import process_time
 
 from gofast._core import svmlight
 from gofast.saving import replacing
-from gofast.svmlight.command import Options, UsageError, blocks, end_process, percent, refuse_overwriting, run, warn
+from gofast.svmlight.command import Options, UsageError, blocks, end_process, percent, run, warn
 
 HELP = """\
 usage: gofast-svm-learn [options] example_file [model_file]
@@ -110,8 +110,6 @@ def _learn(words: list[str]) -> None:
     verbose, bias, leave_one_out = options.integer("v", 1) > 0, options.integer("b", 1) > 0, options.integer("x", 0) > 0
     retraining, kernel, alpha_file = options.integer("i", 0, most=3), _kernel_parameters(options), options.text("a", "")
     example_file, model_file = options.files(["an example file"], "svm_model")
-    for output_file in (alpha_file, model_file):
-        refuse_overwriting([example_file], output_file)
 
     examples = svmlight.TrainingSet(blocks(example_file), example_file, os.path.getsize(example_file))  # noqa: PTH202
     with replacing(model_file, durable=False) as model:  # Opened first, so that a wrong folder costs no training.
