@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -23,6 +23,12 @@ Status = Literal["yes", "implied", "negated", "no"]
 _Candidate = tuple[int, float, bool]  # A code's column, its score, and whether it is assigned.
 
 
+class _Paper(NamedTuple):
+    candidates: list[_Candidate]
+    rejected: tuple[str, ...]  # By the document's own record.
+    retracted: bool
+
+
 class GeneCode(msgspec.Struct, frozen=True):
     code: str
     name: str
@@ -31,6 +37,7 @@ class GeneCode(msgspec.Struct, frozen=True):
     papers: list[str]  # Best first: those that are assigned the code, or if none is, those that rank it.
     annotated: Status
     evidence: list[str]  # Of the gene's own annotations with this very code.
+    retracted: list[str] = []  # Those of the papers that have been retracted.
 
 
 def rank_genes(
@@ -58,29 +65,27 @@ def rank_genes(
     # Deep enough that a gene with one paper still has `top` codes once the known and the rejected ones are gone.
     depth = (top or DEFAULT_TOP) * (3 if new_only else 1) + max(map(len, rejected), default=0)
     papers = scorer.noting_trained_on((document for document in documents if document.id in linked), progress)
-    candidates = _score_papers(scorer, papers, depth, threads, progress)
-    if not candidates:
+    scored = _score_papers(scorer, papers, depth, threads, progress)
+    if not scored:
         example = f", such as {min(linked)}" if linked else ""
         raise InputError(f"no document is among the {len(linked):,} papers that are linked to genes{example}")
-    met = [gene for gene in genes if not candidates.keys().isdisjoint(gene.papers)]
-    progress.note(
-        f"found {len(candidates):,} of {len(linked):,} linked papers, for {len(met):,} of {len(genes):,} genes"
-    )
-    return ((gene, _rank(gene, candidates, scorer, knowledge, top, new_only)) for gene in met)
+    met = [gene for gene in genes if not scored.keys().isdisjoint(gene.papers)]
+    progress.note(f"found {len(scored):,} of {len(linked):,} linked papers, for {len(met):,} of {len(genes):,} genes")
+    return ((gene, _rank(gene, scored, scorer, knowledge, top, new_only)) for gene in met)
 
 
 def _score_papers(
     scorer: Scorer, documents: Iterable[Document], depth: int, threads: int | None, progress: Progress
-) -> dict[str, list[_Candidate]]:
-    candidates = {}
+) -> dict[str, _Paper]:
+    scored = {}
     with progress.step("Scoring papers") as advance:
         for batch in batches(documents):
             scores = scorer.score(batch, depth, threads=threads)
             flat = list(zip(scores.columns.tolist(), scores.values.tolist(), scores.assigned.tolist(), strict=True))
             for document, (start, end) in zip(batch, pairwise(scores.starts.tolist()), strict=True):
-                candidates[document.id] = flat[start:end]
-            advance(len(candidates))
-    return candidates
+                scored[document.id] = _Paper(flat[start:end], document.rejected, document.retracted)
+            advance(len(scored))
+    return scored
 
 
 class _Knowledge:
@@ -90,8 +95,10 @@ class _Knowledge:
         self._resolve = cache(lambda label: vocabulary.resolve(label) or label)
         self._ancestors = cache(vocabulary.ancestors)
 
-    def rejected(self, gene: Gene, paper: str) -> set[str]:
-        latest = {self._resolve(label): accepted for label, accepted in gene.decisions.get(paper, ())}
+    def rejected(self, gene: Gene, paper: str, own: Iterable[str] = ()) -> set[str]:
+        """A later decision overrules an earlier one, and the paper's `own` rejections."""
+        latest = dict.fromkeys(map(self._resolve, own), False)
+        latest |= {self._resolve(label): accepted for label, accepted in gene.decisions.get(paper, ())}
         return {code for code, accepted in latest.items() if not accepted}
 
     def judge(self, gene: Gene) -> Callable[[str], tuple[Status, list[str]]]:
@@ -113,16 +120,16 @@ class _Knowledge:
 
 def _rank(
     gene: Gene,
-    candidates: dict[str, list[_Candidate]],
+    scored: dict[str, _Paper],
     scorer: Scorer,
     knowledge: _Knowledge,
     top: int | None,
     new_only: bool,
 ) -> list[GeneCode]:
     support: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
-    for paper in gene.papers:
-        rejected = knowledge.rejected(gene, paper) if paper in gene.decisions else ()
-        for column, score, assigned in candidates.get(paper, ()):
+    for paper in filter(scored.__contains__, gene.papers):
+        rejected = knowledge.rejected(gene, paper, scored[paper].rejected)
+        for column, score, assigned in scored[paper].candidates:
             if not rejected or scorer.codes[column] not in rejected:
                 support[column].append((-score, paper, assigned))
     for entries in support.values():
@@ -136,5 +143,7 @@ def _rank(
         annotated, evidence = status(code)
         if not new_only or annotated == "no":
             papers = [paper for _, paper, passes in support[column] if passes == assigned]
-            ranked.append(GeneCode(code, scorer.names[column], -least, assigned, papers, annotated, evidence))
+            retracted = [paper for paper in papers if scored[paper].retracted]
+            name = scorer.names[column]
+            ranked.append(GeneCode(code, name, -least, assigned, papers, annotated, evidence, retracted))
     return ranked

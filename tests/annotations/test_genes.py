@@ -274,3 +274,19 @@ def test_only_a_kind_of_complex_has_the_relation_part_of(tmp_path):
     write_gaf([(Gene("DB:1", taxon="9606"), codes)], Vocabulary([*GO.values(), pore, side]), tmp_path / "out.gaf")
     rows = (tmp_path / "out.gaf").read_text().splitlines()[-2:]
     assert [row.split("\t")[3] for row in rows] == ["part_of", "located_in"]
+
+
+def test_a_papers_own_rejections_hold_and_a_retracted_paper_is_in_no_gaf(tmp_path, notes):
+    papers = [Document("1", "kinase=1 nucleus=1", rejected=("nucleus",)), Document("2", "kinase=2", retracted=True)]
+    rows = rank_genes(WrittenScores(), papers, [Gene("DB:1", taxon="9606", papers={"1": [], "2": []})])
+    assert write_gaf(rows, GO, tmp_path / "out.gaf", progress=notes) == 1
+    assert f"{KINASE}\tPMID:1\t" in (tmp_path / "out.gaf").read_text()
+    assert notes.text == "left out of the GAF: 1 from a retracted paper (GORULE:0000022)\n"
+
+
+def test_a_rejection_finds_a_paper_that_has_no_id(run, saved):
+    papers = saved("title,abstract\nA kinase,In the nucleus\n", "new.csv")
+    options = ["--vocabulary", saved(f"{KINASE},kinase\n{NUCLEUS},nucleus\n"), "--links", saved("gene,paper\nA,1\n")]
+    decisions = saved(f"document,code,decision\nnew.csv:1,{NUCLEUS},rejected\n")
+    table = run("genes", papers, *options, "--annotations", decisions).stdout
+    assert (KINASE in table, NUCLEUS in table) == (True, False)

@@ -63,7 +63,8 @@ def write_gaf(
                     continue
                 aspect = go.ASPECTS[vocabulary.hierarchy(found.code) or ""]
                 relation = "part_of" if _is_complex(found.code, vocabulary) else aspect.relation
-                for reference in map(_reference, found.papers):
+                left_out["from a retracted paper (GORULE:0000022)"] += len(found.retracted)
+                for reference in (_reference(paper) for paper in found.papers if paper not in found.retracted):
                     if reference is None:
                         left_out["from a paper whose id is no PMID, DOI, PMCID or DB:ID"] += 1
                         continue
@@ -76,7 +77,7 @@ def write_gaf(
                     ]
                     file.write(("\t".join(map(_field, cells)) + "\n").encode())
                     n_rows += 1
-    if left_out:
+    if left_out := +left_out:
         progress.note("left out of the GAF: " + ", ".join(f"{count:,} {why}" for why, count in left_out.items()))
     return n_rows
 
