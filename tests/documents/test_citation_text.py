@@ -61,6 +61,10 @@ def test_a_closing_notice_is_left_out(notice):
     assert own_text("", notice)[1] == ""
 
 
+def test_a_notice_may_follow_a_sentence_that_has_no_full_stop():
+    assert own_text("", "Registered as NCT01 Copyright © 2020 A Press")[1] == "Registered as NCT01"
+
+
 @pytest.mark.parametrize(
     "notice", ["© 2016 Elsevier Ltd", "© 2016, Springer Science+Business Media New York.", "© 2015 Doe et al."]
 )
@@ -77,6 +81,7 @@ def test_an_opening_notice_is_left_out(notice, prose):
         "Copyright law shapes science. Copyright 2.0 does not.",
         "We used (a) rats, (b) mice. (c) 2000 patients came.",
         "The PedsQL© was used, as was the SF-36 © form.",
+        "We gave the scale (Copyright © 2004 Doe) and a test (QL)© to all, with Stats, © 2011 Acme. Scores rose.",
         "No abstract reasoning was seen.",
         "Data were not available.",
         "The rule was published by Elsevier, rightly.",

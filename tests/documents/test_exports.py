@@ -70,7 +70,8 @@ def test_tagged_records_are_never_one_document(read, record, name):
 
 def test_one_paper_with_labels_is_still_a_document(read):
     text = "Title: Liver\nAuthors: Doe\nAbstract\nAN increase.\nSO it grew.\nSource: Fig. 1\nSource: Fig. 2\nAbstract"
-    assert read(text, "paper.txt") == [Document("paper", abstract=text)]
+    for paper in (text, "1. Introduction\nIt grew [1].\n[1] Doe J. Gut. PMID: 123"):
+        assert read(paper, "paper.txt") == [Document("paper", abstract=paper)]
 
 
 def test_a_ris_record_need_not_start_with_its_type_or_end_with_er(read):

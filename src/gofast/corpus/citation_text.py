@@ -5,6 +5,7 @@ import re
 from html.entities import html5
 
 LONGEST_PLACEHOLDER = 80
+_LONGEST_TITLE_PLACEHOLDER = 25
 
 _NO_TITLE = r"not available|untitled|no title(?: available| provided)?|title (?:not |un)available|in process citation"
 _NO_ABSTRACT = (
@@ -29,12 +30,15 @@ _MOST_ESCAPINGS = 3
 
 _LONGEST_NOTICE = 700
 _YEAR = r"(?:19|20)\d\d"
-# Where a notice starts. It runs to the end of the abstract.
+_COPYRIGHT = r"(?:Crown\ )?(?i:copyright):?\ ?"
+# Where a notice starts. It runs to the end of the abstract. One that opens no sentence must be short and not an aside,
+# since a questionnaire or a program may be named with its copyright.
 _CLOSING_NOTICE = re.compile(
-    rf"""(?: (?:Crown\ )?(?i:copyright):?\ ?(?:©|\([Cc]\)) | (?<!\w)©\ ?(?:{_YEAR}|The\ [Aa]uthor)
-           | \(Psyc(?i:info)\ Database\ Record | \[ABSTRACT\ FROM\ [A-Z]+\] | \(ABSTRACT\ TRUNCATED )
-      | (?: ^ | (?<=[.?!)\]]) | (?<=[.?!)\]]\s) )
-        (?: © | (?:\([Cc]\)|(?:Crown\ )?Copyright:?)\ ?{_YEAR}[-,.\d]*(?:\ (?:by\ |the\ )*[A-Z]|$)
+    rf"""\(Psyc(?i:info)\ Database\ Record | \[ABSTRACT\ FROM\ [A-Z]+\] | \(ABSTRACT\ TRUNCATED
+      | (?<![\w(]) (?<![,;]\s) (?<!(?i:copyright)\s) (?:{_COPYRIGHT})? ©\ ?{_YEAR} (?=.{{0,100}}$)
+      | (?: ^ | (?<=[.?!]) | (?<=[.?!]\s) | (?<=\.[)\]"”]\s) )
+        (?: ©\ ?[A-Z\d] | {_COPYRIGHT}(?:©|\([Cc]\))
+          | (?:\([Cc]\)\ ?|{_COPYRIGHT}){_YEAR}[-,.\d]*(?:\ (?:by\ |the\ )*[A-Z]|$)
           | Copyright\ of\ .{{1,200}}?\ is\ the\ property\ of | This\ article\ is\ protected\ by\ copyright
           | Published\ by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Wolters|BMJ|Springer) | All\ rights\ reserved )""",
     re.VERBOSE,
@@ -58,9 +62,9 @@ def own_text(title: str, abstract: str) -> tuple[str, str]:
     end = abstract[-120:]
     if "©" in abstract or "right" in end or "(C) " in end or "(c) " in end or "ABSTRACT " in end or "hed by " in end:
         abstract = _without_notice(abstract)
-    if len(title) <= LONGEST_PLACEHOLDER and _TITLE_PLACEHOLDER.fullmatch(title):
+    if len(title) <= _LONGEST_TITLE_PLACEHOLDER and _TITLE_PLACEHOLDER.fullmatch(title):
         title = ""
-    return title, "" if len(abstract) <= LONGEST_PLACEHOLDER and _TEXT_PLACEHOLDER.fullmatch(abstract) else abstract
+    return title, "" if is_placeholder(abstract) else abstract
 
 
 def is_placeholder(text: str) -> bool:

@@ -41,7 +41,7 @@ class _Reader:
         """The records in decoded values, of any shape."""
         for line, value in values:
             if isinstance(value, dict) and not _layout(tuple(value))[1]:
-                value = value.get("resultList") if isinstance(value.get("resultList"), dict) else value  # Europe PMC
+                value = value["resultList"] if isinstance(value.get("resultList"), dict) else value  # Europe PMC
                 value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
             if isinstance(value, list):
                 yield from ((None, self._fields(None, record)) for record in value)

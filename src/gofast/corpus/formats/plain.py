@@ -23,9 +23,7 @@ _FIELD_LABEL = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # One of Embase's two layouts of a table.
-_ROW_FOR_EACH_FIELD = re.compile(
-    r'(?m)^"?TITLE"?[,;\t].*\n(?:.*\n){0,30}?"?(?:ABSTRACT|AUTHOR NAMES)"?[,;\t]'
-)
+_ROW_FOR_EACH_FIELD = re.compile(r'(?m)^"?TITLE"?[,;\t].*\n(?:.*\n){0,30}?"?(?:ABSTRACT|AUTHOR NAMES)"?[,;\t]')
 # What is plainly meant as something else must not pass as one long document.
 _MISTAKES = [
     (r"!gaf-version|!gpa-version|!gpad-version|#tax_id\t", "this holds annotations, not documents: use --annotations"),
@@ -34,7 +32,7 @@ _MISTAKES = [
     (r"%0 |FN (?:Clarivate|Thomson|ISI)|<1\. ?>\n|RECORD 1\n", _TAGGED),
     (r"PMID-|TY  -", "the first record is malformed or cut off"),
     (
-        r"\d+[.:] (?s:.*?)\sPMID:\s+\d",
+        r"(?:1\. (?s:.*?)\n|1: (?s:.*?)\s)PMID:\s+\d",
         'this is PubMed\'s "Abstract" or "Summary" text: save as "PubMed" format',
     ),
     (

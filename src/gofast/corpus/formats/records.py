@@ -27,6 +27,7 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
     has_ids = False
     for number, (line, values) in enumerate(records, 1):
         pmid, other_id, title, abstract, text, year, date, journal, codes, major, chemicals, doi, *marks = values
+        rejected, machine_indexed, retracted = marks
         try:
             if name := clean_id(_text(pmid, "pmid") or _text(other_id, "id")):
                 has_ids = True
@@ -41,7 +42,7 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
             title, abstract = own_text(_text(title, "title"), _text(abstract, "abstract"))
             if text and not abstract:
                 title, abstract = own_text(title, _text(text, "text"))
-            fields = (
+            document = Document(
                 name,
                 title,
                 abstract,
@@ -49,19 +50,19 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
                 labels,
                 date,
                 _text(journal, "journal") or None,
-                tuple([code for code in known.read(major)[0] if code in labels]) if major else flagged,
+                tuple(filter(labels.__contains__, known.read(major)[0])) if major else flagged,
                 _chemicals(chemicals) if chemicals else (),
                 as_doi(doi) if type(doi := doi or other_id) is str and "10." in doi else None,
+                known.read(rejected)[0] if rejected else (),
+                _is_yes(machine_indexed) if machine_indexed else False,
+                _is_yes(retracted) if retracted else False,
             )
-            if not any(marks):
-                yield Document(*fields)
-                continue
-            rejected, machine_indexed, retracted = marks
-            marked = Document(*fields, known.read(rejected)[0], _is_yes(machine_indexed), _is_yes(retracted))
         except InputError as error:
             raise source.error(line, str(error) if line else f"record {number}: {error}") from None
-        if document := context.filtered(marked):
+        if not (machine_indexed or retracted):
             yield document
+        elif kept := context.filtered(document):
+            yield kept
 
 
 def _stand_in_id(source: Source, context: Context, line: int | None, number: int, is_absent: bool) -> str:
@@ -114,17 +115,18 @@ class _KnownCodes(dict[str, str]):
         """The distinct codes of a list or a cell, and those of them that are marked as major."""
         if type(value) is not list:
             return self._distinct(_split_codes(_text(value, "codes"))), ()
-        if (kinds := set(map(type, value))) <= {str}:
-            return self._distinct(value), ()
-        if kinds != {Heading}:
-            value = list(map(_as_heading, value))
-        major = [heading.ui for heading in value if heading.major and heading.major in (True, "Y")]
-        return self._distinct([heading.ui for heading in value]), self._distinct(major)
+        try:  # Nearly every list holds only strings or only headings, and a test of each item would take as long again.
+            if not value or type(value[0]) is str:
+                return self._distinct(value), ()
+            major = [heading.ui for heading in value if heading.major and heading.major in (True, "Y")]
+            return self._distinct([heading.ui for heading in value]), self._distinct(major)
+        except (AttributeError, TypeError):
+            return self.read(list(map(_as_heading, value)))
 
     def _distinct(self, items: list[str]) -> tuple[str, ...]:
-        codes = tuple(map(self.__getitem__, items))
-        unique = set(codes)
-        return codes if len(unique) == len(codes) and "" not in unique else tuple(filter(None, dict.fromkeys(codes)))
+        codes = dict.fromkeys(map(self.__getitem__, items))
+        codes.pop("", None)
+        return tuple(codes)
 
 
 def _as_heading(item: Any) -> Heading:
@@ -154,6 +156,5 @@ def _as_id(token: str) -> str:
 
 def _chemicals(value: Any) -> tuple[str, ...]:
     names = value if type(value) is list else _text(value, "chemicals").replace("|", ";").split(";")
-    return tuple(
-        filter(None, [_text(name.get("name") if type(name) is dict else name, "a chemical") for name in names])
-    )
+    found = [_text(name.get("name") if type(name) is dict else name, "a chemical") for name in names]
+    return tuple(filter(None, found))
