@@ -134,3 +134,21 @@ def test_suggestions_that_gofast_spread_over_several_sheets_are_read_back(tmp_pa
     run = read_run(tmp_path / "run.xlsx")
     assert [run.codes[column] for column in run.columns] == ["c1", "c2", "c3", "c4", "c5"]
     assert run.assigned.tolist() == [True, True, False, False, False]
+
+
+def test_a_column_added_to_a_gaf_is_refused(saved, gaf_row):
+    rows = [gaf_row(pmid=pmid)[:-1] + "\t" for pmid in (1, 2)]
+    assert len(read_annotations(saved("\n".join([*rows, ""]))).labels) == 2
+    with pytest.raises(InputError, match="line 2: 'no' stands beyond the 17 columns of GAF"):
+        read_annotations(saved("\n".join(rows) + "no\n"))
+
+
+def test_a_decision_that_lacks_its_paper_or_code_is_counted(saved, notes):
+    with pytest.warns(GofastWarning, match="line 4: left out 1 decision with no code"):
+        read_annotations(saved("pmid,code,decision\n1,a,yes\nNA,b,no\n1,,no\n"), progress=notes)
+    assert "kept 1 decisions; dropped 1 with no PMID" in notes.text
+
+
+def test_verdicts_are_not_taken_for_genes(saved):
+    with pytest.raises(InputError, match="cannot tell the genes"):
+        read_links(saved("pmid,keep\n1,yes\n2,no\n"))

@@ -20,6 +20,7 @@ _NO = "no n false f 0 0.0 -1 ✗ ✘ ✕ nein nee nej falsch non faux não falso
 _TRUTH = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 # gofast has no use for these columns, but a verdict may be typed into one.
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "curator", "reviewer", "source")
+_MOST_REMEMBERED = 1000
 
 
 def truth_in(source: Source, line: int, header: str, cell: str) -> bool:
@@ -61,22 +62,27 @@ class MarkedTable:
         self._unread: dict[str, bool] = {}  # With whether the column holds more than yes and no.
 
     def __iter__(self) -> Iterator[tuple[int, list[str], bool | None]]:
+        judged: dict[tuple[str, ...], bool | None] = {}  # Most tables repeat a few marks.
         for line, cells in self._table:
-            marks = cells[self._width :]
-            holds = self._judge(line, marks) if any(marks) else None
+            holds = None
+            if self._others:
+                cells, marks = cells[: self._width], tuple(cells[self._width :])
+                holds = judged[marks] if marks in judged else self._judge(line, marks)
+                if len(judged) < _MOST_REMEMBERED:
+                    judged[marks] = holds
             if holds is None and self._source.sheet and _has_word(self._source.sheet, self._denials):
                 problem = f"the sheet's name may mean that its rows are {self._wording.fails[0]}"
                 raise self._source.error(
                     line, f"{problem}: say so in a column `{self._wording.affirming[0]}`, or rename it"
                 )
-            yield line, cells[: self._width], holds
+            yield line, cells, holds
         for name, holds_more in self._unread.items():
             if name in self._first_no and not holds_more and self._wording.doubts_any_no:
                 raise self._first_no[name]
             if _stem(name) not in _REMARKS:
                 self._source.pass_over("left out {count} column(s)", name)
 
-    def _judge(self, line: int, marks: list[str]) -> bool | None:
+    def _judge(self, line: int, marks: Sequence[str]) -> bool | None:
         """Of several marks, one that denies the row prevails."""
         said = [
             (name, meaning, cell)

@@ -22,6 +22,7 @@ class Layout(NamedTuple):
 
     name: str
     width: int  # The columns that every row must have.
+    full_width: int  # With the optional ones.
     code: int
     references: int
     evidence: int
@@ -68,10 +69,23 @@ def _blocks_of_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterat
         return None
 
     parser = RowParser(layout.width, _fields(layout, wanted.keep_genes), wanted.needs, mend)
-    yield from map(parser.parse, source.text_blocks())
+    # A spreadsheet widens every row alike, so the opening ones tell whether someone has added a column.
+    is_widened = any(len(cells) > layout.full_width for cells in first_rows(source))
+    for block in source.text_blocks():
+        if is_widened:
+            _refuse_added_cells(source, layout, block, parser.lines + 1)
+        yield parser.parse(block)
     for (taxon, evidence), count in parser.skipped().items():
         wanted.count_dropped(taxon, evidence, count)
     bad.report(parser.lines - comments, parser.lines)
+
+
+def _refuse_added_cells(source: Source, layout: Layout, block: str, first_line: int) -> None:
+    """With no header, there is no telling whether they reject their rows."""
+    for number, cells in enumerate(map(_cells, block.split("\n")), first_line):
+        if not _is_comment(cells) and (added := next(filter(None, cells[layout.full_width :]), None)):
+            problem = f"{added[:40]!r} stands beyond the {layout.full_width} columns of {layout.name}"
+            raise source.error(number, f"{problem}: remove it, and give any decisions in a table of their own")
 
 
 def _fields(layout: Layout, with_genes: bool) -> list[_Field]:

@@ -12,6 +12,7 @@ _HEADER = re.compile(r'^"?!\s*gaf-version', re.MULTILINE)
 _LAYOUT = Layout(
     "GAF",
     width=15,  # Some writers leave off the last two of the 17, which are optional.
+    full_width=17,
     database=0,
     gene=1,
     symbol=2,

@@ -12,6 +12,7 @@ _HEADERS = ("#tax_id\tGeneID\tGO_ID", "#Format: tax_id GeneID GO_ID")
 _LAYOUT = Layout(
     "gene2go",
     width=8,
+    full_width=8,
     taxon=0,
     gene=1,
     code=2,

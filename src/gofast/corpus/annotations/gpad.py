@@ -9,8 +9,8 @@ from gofast.corpus.annotations.filtering import RowFilter
 from gofast.reading import Source
 
 _HEADER = re.compile(r'^"?!\s*gpad?-version', re.MULTILINE)
-_VERSION_1 = Layout("GPAD", width=10, database=0, gene=1, qualifier=2, code=3, references=4, evidence=5)
-_VERSION_2 = Layout("GPAD", width=10, gene=0, qualifier=1, code=3, references=4, evidence=5)
+_VERSION_1 = Layout("GPAD", width=10, full_width=12, database=0, gene=1, qualifier=2, code=3, references=4, evidence=5)
+_VERSION_2 = Layout("GPAD", width=10, full_width=12, gene=0, qualifier=1, code=3, references=4, evidence=5)
 
 
 def recognises(source: Source) -> bool:

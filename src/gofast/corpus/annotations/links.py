@@ -69,7 +69,10 @@ def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:
     opening = list(islice(rows, 100))
     pairs = [cells for _, cells in opening if len(cells) > 1 and not any(cells[2:])]
     columns = [i for i in (0, 1) if 2 * sum(_has_pmid(cells[i]) for cells in pairs) >= len(opening)]
-    if opening and len(columns) != 1:
+    n_marks = sum(
+        cell.casefold() in ("yes", "no", *VERDICTS.holds, *VERDICTS.fails) for cells in pairs for cell in cells
+    )
+    if opening and (len(columns) != 1 or 2 * n_marks > len(pairs)):
         raise source.error(None, "cannot tell the genes from the papers: give the table a header with gene and pmid")
     started = False  # What stands above the first PMID is a title or a header.
     for line, cells in chain(opening, rows):

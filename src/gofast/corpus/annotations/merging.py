@@ -76,11 +76,11 @@ def _rows(source: Source, wanted: RowFilter) -> Iterable[Annotation]:
 
 def _merge(rows: Iterable[Annotation], wanted: RowFilter, labels: _Labels, into: Annotations) -> None:
     for row in rows:
-        if row.accepted is not None:
+        if row.accepted is not None and row.documents:
             wanted.decisions += 1
             into.reviewed.append(row)
             continue
-        gene = _noted_gene(row, into.genes) if wanted.keep_genes and row.gene else None
+        gene = _noted_gene(row, into.genes) if wanted.keep_genes and row.gene and row.accepted is None else None
         if wanted.keep_genes and not wanted.admits_evidence(row.evidence):  # Else the reader has seen to it.
             wanted.count_dropped(row.taxon, row.evidence)
         elif row.negated:

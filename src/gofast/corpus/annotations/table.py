@@ -82,6 +82,8 @@ def _named_columns(source: Source, table: MarkedTable, wanted: RowFilter) -> Ite
         documents, evidence = documents_in(document), unless_missing(evidence).upper()
         evidence = from_eco(evidence) if accepted is None and _EVIDENCE.fullmatch(evidence) else ""
         gene, symbol = unguarded(gene), unguarded(symbol)
+        if accepted is not None and not _codes_in(codes):
+            source.pass_over("left out {count} decision(s) with no code", line=line)
         for code in _codes_in(codes):
             yield Annotation(
                 code, documents, evidence, negated, taxon_in(taxon), database, gene or symbol, symbol, accepted=accepted

@@ -59,7 +59,9 @@ def read(source: Source) -> tuple[list[Term], str | None]:
         elif headers[0] == nameless.fields["code"]:
             raise source.error(None, f"cannot tell which column has the names: call it `name` ({', '.join(headers)})")
     terms = without_repeats(list(_named_columns(source, table)) if table else _two_columns(source))
-    if table and "tree_numbers" in table.fields:
+    if any(term.tree_numbers for term in terms):
+        unplaced = sum(bool(term.parents) and not term.tree_numbers for term in terms)
+        source.pass_over("left out the parents of {count} term(s) with no tree number", count=unplaced)
         return placed_by_tree(terms), None
     require_parents(source, terms)
     return placed_by_roots(terms), None
@@ -71,19 +73,18 @@ def _named_columns(source: Source, table: MarkedTable) -> Iterator[Term]:
     for line, (label, name, synonyms, tree_numbers, parents, successors, *translations), is_live in table:
         if not label:
             raise source.error(line, f"the column {table.fields['code']!r} is empty")
-        code = short_id(label)
+        code, replaced_by = short_id(label), _codes(successors)
         name = next(filter(None, [name, *translations]), "")
-        source.pass_over(OTHER_LANGUAGES, count=len(set(translations) - {name, ""}))
+        if translations:
+            source.pass_over(OTHER_LANGUAGES, count=len(set(translations) - {name, ""}))
         yield Term(
             code,
             tidy(name),
             synonyms=tuple(map(Synonym, _parts(_BETWEEN_SYNONYMS.sub("|", synonyms) if ";" in synonyms else synonyms))),
             parents=_codes(parents.replace(_TOP_CLASS, "")),
-            replaced_by=_codes(successors),
+            replaced_by=replaced_by,
             tree_numbers=tuple(_parts(tree_numbers.replace(";", "|").replace(",", "|"))),
-            obsolete=is_live is False
-            or (bool(_codes(successors)) and not table.marking)
-            or (nameless_is_obsolete and not name),
+            obsolete=is_live is False or bool(replaced_by and not table.marking) or (nameless_is_obsolete and not name),
             uri="" if code == label else _own_uri(label, code),
         )
 
