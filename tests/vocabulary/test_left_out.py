@@ -91,6 +91,7 @@ def test_go_and_mesh_give_no_warning(shared, name):
         ("uri,label_en,label_fi\nurn:1,cat,kissa\nurn:2,,koira\n", "left out 1 label in other languages"),
         ("code,name,definition,abbreviation\nA,a,the first,b\n", "left out 1 column: 'abbreviation'"),
         ("code,name,tree number,parent\nA,a,A01,\nB,b,,A\n", "left out the parents of 1 term with no tree number"),
+        ("code,name,has curation status\nA,a,IAO:0000122\n", "left out 1 column: 'has curation status'"),
         ("GO:0000001,a,b\n", "left out what follows the name in 1 row, as there is no header"),
         ("code,name\nA,a\nB,\n", "found no name for 1 term, which no text can match: 'B'"),
     ],

@@ -39,6 +39,7 @@ class Wording(NamedTuple):
     holds: Sequence[str]  # Cells that say so under any header.
     fails: Sequence[str]
     harmless: Sequence[str]  # Headers of columns that only describe the row.
+    endings: tuple[str, ...] = ()  # Of further affirming headers, such as "review status".
     undecided: Sequence[str] = ()
     doubts_any_no: bool = False  # Whether a column of yes and no, under any other header, is refused.
 
@@ -147,7 +148,7 @@ def find_marked_table(
     table = find_table(
         source, {**columns, **extra}, required, lists=[*lists, *extra], optional=optional.difference(required)
     )
-    return table and MarkedTable(source, table, columns, list(others.values()), wording)
+    return MarkedTable(source, table, columns, list(others.values()), wording) if table else None
 
 
 @lru_cache(maxsize=1024)
@@ -160,7 +161,7 @@ def _meaning(name: str, wording: Wording) -> bool | None:
     for meaning, headers in ((True, wording.affirming), (False, wording.denying)):
         if any(_stem(name) in (key, f"is{key}") for key in map(column_key, headers)):
             return meaning
-    return True if _stem(name).endswith(("status", "decision", "verdict")) else None
+    return True if _stem(name).endswith(wording.endings) else None
 
 
 @lru_cache(maxsize=1024)

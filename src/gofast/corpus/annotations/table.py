@@ -50,7 +50,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, wanted: RowFilter) -> Iterator[Annotation]:
-    table = find_marked_table(source, _COLUMNS, ["document", "code"], VERDICTS, lists=["document", "code", "qualifier"])
+    table = find_marked_table(source, _COLUMNS, ["document", "code"], VERDICTS, lists=["code", "qualifier"])
     wanted.is_review = table is not None and table.affirms
     row = None
     for row in _named_columns(source, table, wanted) if table else _two_columns(source):

@@ -22,6 +22,7 @@ VERDICTS = Wording(
         *("disagree", "negative", "false positive", "fp", "withdrawn", "not", "negated", "not relevant"),
         *("not accepted", "not approved", "not correct"),
     ),
+    endings=("status", "decision", "verdict"),
     undecided=("undecided", "pending", "unsure", "maybe", "?"),
     # Those of gofast's own tables, of QuickGO's export, and of a GAF that was given a header.
     harmless=(

@@ -28,14 +28,14 @@ _COLUMNS = {
 _LISTS = ("synonyms", "tree_numbers", "parents", "replaced_by")
 _GONE = ("obsolete", "deprecated", "retired", "inactive", "deleted", "withdrawn", "discontinued", "superseded")
 _STANDING = Wording(
-    affirming=("status", "active", "current", "valid", "in use"),
+    affirming=("status", "term status", "code status", "active", "current", "valid", "in use"),
     denying=_GONE,
     holds=("active", "current", "valid", "live", "approved", "published", "released", "new", "in use"),
     fails=(*_GONE, "obsoleted", "removed", "replaced", "merged", "entry withdrawn"),
     harmless=("notation", "definition", "definitions", "description", "scope note", "cui", "semantic types"),
 )
 # A semicolon within brackets belongs to the name, as in t(9;22).
-_BETWEEN_SYNONYMS = re.compile(r";(?![^(\[]*[)\]])")
+_BETWEEN_SYNONYMS = re.compile(r";(?![^(\[]{0,100}[)\]])")
 _TOP_CLASS = "http://www.w3.org/2002/07/owl#Thing"  # BioPortal gives it as the parent of each root.
 _ANNIF_LABEL = re.compile(r"\blabel_[a-z]{2,3}\b")
 _MESH_TEXT = re.compile(r"\s*\*NEWRECORD|(?:[^;\t\n]+;[A-Z]\d\d[.\d]*\n){3}")
