@@ -9,7 +9,7 @@ from gofast import Document, Ranker, Vocabulary
 from gofast.output.review import write_review
 from gofast.vocabulary import Term
 
-HOSTILE = "<b>Bold</b> </script><script>alert(1)</script> <!-- $script"
+HOSTILE = "<button>Press</button> </script><script>alert(1)</script> <!-- $script"  # Readers remove tags such as b.
 PAPERS = [
     {
         "id": "31000001",
@@ -83,7 +83,7 @@ def test_markup_stays_text_and_a_formula_stays_text(page, review, papers, run, t
     page.keyboard.press("n")
     assert page.text_content("#title") == HOSTILE
     assert "<img src=x onerror=alert(1)> kinase</script>" in page.locator(".name").all_inner_texts()
-    assert page.locator("main img, main b, #source a").count() == 0
+    assert page.locator("main img, #title button, #source a").count() == 0
     row(page, "SUM").locator(".accept").click()
     assert export(page, tmp_path / "out.tsv")[1] == ["'=1+1", "GO:0000002", '\'=SUM(A1), "quoted"', "accepted"]
     merged = run("convert", papers, "--annotations", tmp_path / "out.tsv").stdout
@@ -199,7 +199,7 @@ def test_the_servers_page_suggests_for_a_pasted_abstract(page, address):
     row(page, "apoptotic process").locator(".name").click()
     assert page.locator("mark.chosen").all_inner_texts() == ["apoptosis"]
     assert page.text_content("#title") == HOSTILE
-    assert page.locator("main img, main b").count() == 0
+    assert page.locator("main img, #title button").count() == 0
 
 
 def test_a_rejected_code_is_not_offered_again(page, papers, ontology, run, tmp_path):
