@@ -286,7 +286,8 @@ def test_a_papers_own_rejections_hold_and_a_retracted_paper_is_in_no_gaf(tmp_pat
 
 def test_a_rejection_finds_a_paper_that_has_no_id(run, saved):
     papers = saved("title,abstract\nA kinase,In the nucleus\n", "new.csv")
-    options = ["--vocabulary", saved(f"{KINASE},kinase\n{NUCLEUS},nucleus\n"), "--links", saved("gene,paper\nA,1\n")]
+    links = saved("gene,paper\nA,new.csv:1\n")
+    options = ["--vocabulary", saved(f"{KINASE},kinase\n{NUCLEUS},nucleus\n"), "--links", links]
     decisions = saved(f"document,code,decision\nnew.csv:1,{NUCLEUS},rejected\n")
     table = run("genes", papers, *options, "--annotations", decisions).stdout
     assert (KINASE in table, NUCLEUS in table) == (True, False)

@@ -173,11 +173,23 @@ def test_every_sheet_of_papers_is_read_and_the_others_are_named(read):
     assert text.endswith("'Excluded', 'Genes'")
 
 
-@pytest.mark.parametrize("second", ['{"pmid": null, "text": "B"}', '{"text": "B"}', '{"pmid": "", "text": "B"}'])
-def test_a_record_that_lacks_its_pmid_gets_no_bare_number(read, second):
-    documents, text = said(read, f'{{"pmid": 5, "text": "A"}}\n{second}\n', "a.jsonl")
-    assert documents[1].id in ("a.jsonl:2", "row2")
-    assert "line 2: the id is empty" in text
+@pytest.mark.parametrize(
+    ("first", "second", "known_as", "codes"),
+    [
+        ({"pmid": 5}, {"pmid": None}, ["2"], []),
+        ({"pmid": 5}, {"pmid": None}, ["a.jsonl:2"], ["D1"]),
+        ({}, {}, ["2"], ["D1"]),
+        ({}, {}, ["2", "31000001"], []),
+        ({}, {"pmid": 7, "doi": "10.1000/A"}, ["10.1000/A"], ["D1"]),
+    ],
+)
+@pytest.mark.parametrize("verdict", ["", ",accepted"])
+def test_a_made_up_id_never_passes_for_a_pmid(run, write, first, second, known_as, codes, verdict):
+    papers = write("\n".join(json.dumps(ids | {"text": "A"}) for ids in (first, second)), "a.jsonl")
+    rows = ["document,code" + ",decision" * bool(verdict), *(f"{name},D1{verdict}" for name in known_as)]
+    written = run("convert", papers, "--annotations", write("\n".join(rows) + "\n", "labels.csv")).stdout
+    document = json.loads(written.splitlines()[1])
+    assert (document["id"], document["codes"]) == (str(second.get("pmid") or "a.jsonl:2"), codes)
 
 
 def marked_citations():

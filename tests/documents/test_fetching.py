@@ -285,7 +285,7 @@ def test_a_mistyped_pmid_is_named_before_anything_is_sent(server, run):
 def test_rows_with_no_pmid_are_counted(server, run, write):
     done = run("fetch", write("Title,Medline PMID\nA,1\nB,\nC,#N/A\n", "a.csv"))
     assert json.loads(done.stdout)["id"] == "1"
-    assert "a.csv, line 3: left out 2 row(s) with no PMID" in done.stderr
+    assert "a.csv, line 3: left out 2 rows with no PMID" in done.stderr
 
 
 def test_fetch_can_leave_out_retracted_papers(server, run):

@@ -8,6 +8,7 @@ import pytest
 from documents import layouts
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from gofast import Document, InputError, read_documents
 from gofast.corpus.dates import parse_date
@@ -135,7 +136,7 @@ def test_a_medline_line_that_lost_its_indent_is_named(read):
 
 
 def test_ris_tags_need_no_trailing_space(read):
-    assert read("TY  - JOUR\nN2  - text\nSP  -\nER  -") == [Document("record1", abstract="text")]
+    assert read("TY  - JOUR\nN2  - text\nSP  -\nER  -") == [Document("input:record1", abstract="text")]
 
 
 @pytest.mark.parametrize(
@@ -201,12 +202,14 @@ def test_a_pmc_number_does_not_pass_for_a_pmid_in_bioc(read):
 
 def test_annifs_corpora(read, write):
     uris = ("http://x.org/1", "http://x.org/2")
-    expected = [Document("1", abstract='"One" text', codes=uris), Document("2", abstract="Two")]
-    assert read('"One" text\t<http://x.org/1> <http://x.org/2>\nTwo\t\n', "short.tsv") == expected
+    expected = [Document("input:1", abstract='"One" text', codes=uris), Document("input:2", abstract="Two")]
+    assert read('"One" text\t<http://x.org/1> <http://x.org/2>\nTwo\t\n') == expected
     assert read('text,subject_uris\n"""One"" text",<http://x.org/1> <http://x.org/2>\nTwo,\n') == expected
     write('"One" text\n', "full/1.txt")
     write("<http://x.org/1>\tone\n<http://x.org/2>\ttwo\n", "full/1.tsv")
-    assert list(read_documents(write("Two", "full/2.txt").parent)) == expected
+    assert list(read_documents(write("Two", "full/2.txt").parent)) == [
+        replace(each, id=each.id[-1]) for each in expected
+    ]
 
 
 @pytest.mark.parametrize(
@@ -290,11 +293,11 @@ def test_codes_in_a_cell(read, cell, codes):
 def test_a_row_with_no_id_is_named_and_kept(read):
     with pytest.warns(GofastWarning, match="input, line 5: the id is empty"):
         documents = read("pmid\ttext\n" + "".join(f"{'' if row == 4 else row}\tText {row}\n" for row in range(1, 11)))
-    assert [document.id for document in documents] == ["1", "2", "3", "row5", *map(str, range(5, 11))]
+    assert [document.id for document in documents] == ["1", "2", "3", "input:row5", *map(str, range(5, 11))]
 
 
 def test_an_ambiguous_date_gives_its_year_and_a_count(read, listener):
-    assert read("text,date\nA,01/02/2024\n", progress=listener) == [Document("1", abstract="A", year=2024)]
+    assert read("text,date\nA,01/02/2024\n", progress=listener) == [Document("input:1", abstract="A", year=2024)]
     assert "1 had a date that is unreadable or ambiguous" in listener.notes[0]
 
 

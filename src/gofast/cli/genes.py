@@ -24,7 +24,6 @@ from gofast.output.formats import TABLE_FORMATS, choose_format
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Gene
-    from gofast.corpus.annotations.annotation import Annotation
 
 FORMATS = (*TABLE_FORMATS, "gaf")
 
@@ -87,7 +86,7 @@ def _genes(arguments: Namespace, console: Console) -> list[Gene]:
     if arguments.links:
         genes = with_annotations(read_links(arguments.links, arguments.species or ()).values(), genes)
         if annotations:
-            note_decisions(genes, _as_numbered(annotations.reviewed, arguments.documents))
+            note_decisions(genes, annotations.reviewed)
             matched = sum(gene.id in annotations.genes for gene in genes)
             console.note(f"found annotations for {matched:,} of {len(genes):,} linked genes")
     elif not genes and annotations and annotations.documents:
@@ -102,15 +101,3 @@ def _genes(arguments: Namespace, console: Console) -> list[Gene]:
         if arguments.database and ":" not in gene.id:
             gene.id = f"{arguments.database}:{gene.id}"
     return genes
-
-
-def _as_numbered(reviewed: list[Annotation], names: list[str]) -> list[Annotation]:
-    """A review's decision on `new.tsv:3` is on document 3 when that file is read alone."""
-    from msgspec.structs import replace
-
-    from gofast.corpus.documents import id_prefix
-    from gofast.reading import list_files
-
-    files = list_files(names)
-    prefix = id_prefix(files[0]) if len(files) == 1 else ""
-    return [replace(row, documents=[name.removeprefix(prefix) for name in row.documents]) for row in reviewed]

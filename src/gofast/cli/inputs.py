@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
@@ -74,7 +73,7 @@ def add_labels(parser: ArgumentParser) -> None:
     )
 
 
-def load_documents(arguments: Namespace, console: Console, name_files: bool = False) -> Iterator[Document]:
+def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]:
     from gofast.corpus import read_documents
     from gofast.corpus.matrix_row import numbered_from
 
@@ -83,7 +82,6 @@ def load_documents(arguments: Namespace, console: Console, name_files: bool = Fa
         threads=getattr(arguments, "threads", None),
         human_indexed=getattr(arguments, "human_indexed", False),
         skip_retracted=arguments.skip_retracted,
-        name_files=name_files,
         progress=console,
     )
     first_feature = getattr(arguments, "first_feature", None)
@@ -127,20 +125,13 @@ def load_labelled(
     annotations: Annotations | None = None,
     keep_unlabelled: bool = False,
     keep_rejecting: bool = False,
-    name_files: bool = False,
 ) -> Iterator[Document]:
-    """The documents with their labels. Pass `annotations` if they have been loaded already.
-
-    `name_files` is as in `read_documents`, unless a table of labels may know the documents by their bare numbers.
-    """
+    """The documents with their labels. Pass `annotations` if they have been loaded already."""
     from gofast.corpus.labelled import labelled
 
     annotations = annotations or load_annotations(arguments, console)
-    name_files = name_files and not (annotations and annotations.labels)
-    if annotations and annotations.decisions and not name_files:
-        annotations = _as_numbered(annotations, arguments.documents)
     return labelled(
-        load_documents(arguments, console, name_files),
+        load_documents(arguments, console),
         annotations,
         vocabulary,
         major_only=arguments.major,
@@ -149,18 +140,3 @@ def load_labelled(
         keep_rejecting=keep_rejecting,
         progress=console,
     )
-
-
-def _as_numbered(annotations: Annotations, names: list[str]) -> Annotations:
-    """A review's decision on `new.tsv:3` is on document 3 when that file is read alone."""
-    from gofast.corpus.documents import id_prefix
-    from gofast.reading import list_files
-
-    files = list_files(names)
-    if len(files) != 1:
-        return annotations
-    prefix = id_prefix(files[0])
-    decisions: dict[str, dict[str, bool]] = {}
-    for document, made in annotations.decisions.items():
-        decisions.setdefault(document.removeprefix(prefix), {}).update(made)
-    return replace(annotations, decisions=decisions)

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace, console: Console) -> None:
     inputs.guard_outputs(arguments, arguments.output)
     scorer = options.load_scorer(arguments, console)
     vocabulary = scorer.label_vocabulary
-    documents = inputs.load_labelled(arguments, console, vocabulary, keep_unlabelled=True, name_files=True)
+    documents = inputs.load_labelled(arguments, console, vocabulary, keep_unlabelled=True)
     count = write_review(
         arguments.output,
         documents,

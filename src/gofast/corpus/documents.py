@@ -5,13 +5,13 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 
 from gofast.corpus._repeats import Repeats
 from gofast.corpus.ahead import chain_ahead
 from gofast.corpus.document import Document, batches
 from gofast.corpus.formats import FROM_PUBMED, OF_CITATIONS, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
-from gofast.corpus.formats.context import id_prefix as id_prefix
 from gofast.corpus.formats.fields import name_missing_text
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.errors import InputError
@@ -30,7 +30,6 @@ def read_documents(
     *,
     human_indexed: bool = False,
     skip_retracted: bool = False,
-    name_files: bool = False,
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> Iterator[Document]:
@@ -38,26 +37,26 @@ def read_documents(
 
     Format and compression are recognised by content. PubMed's update files are applied to the files before them, and
     a list of PMIDs is fetched. `human_indexed` removes the headings that PubMed's XML marks as a machine's, and
-    `skip_retracted` leaves out the papers that PubMed marks as retracted. A document with no id gets its number,
-    such as `3`; with several files or `name_files`, that is `new.tsv:3`. What the files held in vain, such as a sheet
-    of another layout, is named in a GofastWarning at the end.
+    `skip_retracted` leaves out the papers that PubMed marks as retracted. A document with no id is named by
+    its file and number, such as `new.tsv:3`. What the files held in vain, such as a sheet of another layout, is named
+    in a GofastWarning at the end.
 
     Raises InputError, with the file and place, for input that is malformed or cut off, and if there are no documents.
     """
     files = plain.without_subject_files(list_files(paths))
     if not files:
         raise InputError("no files were given, so there are no documents")
-    return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress), name_files)
+    return _read(files, Context(human_indexed, skip_retracted, thread_count(threads), progress))
 
 
-def _read(files: list[str], settings: Context, name_files: bool) -> Iterator[Document]:
+def _read(files: list[str], settings: Context) -> Iterator[Document]:
     counts: list[Counter[Count]] = [Counter()]
     repeats = Repeats(counts[0])
     passed_over = PassedOver()
     total = 0
     with (
         rereadable(files) as inputs,
-        closing(_batches(in_release_order(inputs), settings, counts, passed_over, name_files)) as stream,
+        closing(_batches(in_release_order(inputs), settings, counts, passed_over)) as stream,
     ):
         for kind, batch in stream:
             documents = repeats.without(batch, kind in FROM_PUBMED)
@@ -76,11 +75,10 @@ def _read(files: list[str], settings: Context, name_files: bool) -> Iterator[Doc
 
 
 def _batches(
-    inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]], passed_over: PassedOver, name_files: bool
+    inputs: Sequence[Input], settings: Context, counts: list[Counter[Count]], passed_over: PassedOver
 ) -> Generator[Batch, None, None]:
     if len(inputs) == 1:
-        prefix = id_prefix(inputs[0].name) if name_files else ""
-        yield from _read_file(inputs[0], replace(settings, id_prefix=prefix, counts=counts[0]), passed_over)
+        yield from _read_file(inputs[0], replace(settings, is_alone=True, counts=counts[0]), passed_over)
         return
     readers = min(settings.threads, MAX_READERS)
     from_pubmed = dict.fromkeys(filter(_is_pubmed, inputs))
@@ -88,7 +86,7 @@ def _batches(
 
     def stream(given: Input) -> Generator[Batch, None, None]:
         overruled = updates.judge(given) if updates and given in from_pubmed else None
-        context = replace(settings, threads=1, id_prefix=id_prefix(given.name), overruled=overruled, counts=Counter())
+        context = replace(settings, threads=1, overruled=overruled, counts=Counter())
         yield from _read_file(given, context, passed_over)
         if context.counts:
             counts.append(context.counts)
@@ -110,6 +108,7 @@ def _is_pubmed(given: Input) -> bool:
 def _read_file(given: Input, context: Context, passed_over: PassedOver) -> Generator[Batch, None, None]:
     with open_source(given.path, given.name, passed_over) as source:
         kind = format_of(source)
+        context = replace(context, id_prefix=f"{Path(source.name).name}:")
         has_titles = has_abstracts = False
         for batch in batches(kind.read(source, context), _READ_AT_ONCE):
             has_titles = has_titles or any(document.title for document in batch)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from gofast.corpus.aliases import Aliases
 from gofast.corpus.document import Document, as_documents
 from gofast.corpus.matrix_row import MatrixRow
 from gofast.errors import InputError
@@ -60,19 +61,21 @@ def labelled(
     resolver = _Resolver(vocabulary, exclude)
     dropped: Counter[str] = Counter()
     unmet = {*(outside or ()), *decisions}
+    labelled_as, decided_as = Aliases(outside or ()), Aliases(decisions)
     n_read = n_kept = n_rejecting = 0
     for n_read, document in enumerate(as_documents(documents), 1):
         if outside is not None:
-            labels: Sequence[str] = outside.get(document.id, ())
+            unmet.discard(name := labelled_as.of(document, n_read))
+            labels: Sequence[str] = outside.get(name, ())
         else:
             labels = document.major if major_only else document.codes
             if decisions and resolver.are_foreign(labels):  # Such as MeSH headings, under decisions about GO.
                 labels = ()
         codes = resolver.resolve(labels)
         rejected: tuple[str, ...] = ()
-        if document.rejected or document.id in decisions:
-            codes, rejected = resolver.amend(codes, document.rejected, decisions.get(document.id, {}))
-        unmet.discard(document.id)
+        unmet.discard(name := decided_as.of(document, n_read) if decisions else document.id)
+        if document.rejected or name in decisions:
+            codes, rejected = resolver.amend(codes, document.rejected, decisions.get(name, {}))
         whole_row = isinstance(document, MatrixRow) and outside is None  # It lists all its labels, even if none.
         if whole_row:
             flaw, rejected = None, rejected if codes else ()  # With no label it stays a negative for every code.

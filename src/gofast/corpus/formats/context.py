@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -30,11 +29,6 @@ def summary(counts: Counter[Count]) -> str:
     return "; ".join(f"{number:,} {count.value}" for count, number in counts.items() if number)
 
 
-def id_prefix(file: str) -> str:
-    """What goes before the number of a document that has no id, to say which file it is from."""
-    return f"{Path(file).name}:"
-
-
 @dataclass
 class Context:
     """For one file."""
@@ -43,7 +37,8 @@ class Context:
     skip_retracted: bool = False
     threads: int = 1
     progress: Progress = SILENT
-    id_prefix: str = ""  # Goes before the number of a document that has no id, to tell the files apart.
+    id_prefix: str = ""  # Goes before the number of a document that has no id, which could pass for a PMID.
+    is_alone: bool = False  # No other file is read with it.
     # Whether, and how, a later file overrules this one's record of a PMID and version.
     overruled: Callable[[int, int], Count | None] | None = None
     counts: Counter[Count] = field(default_factory=Counter)

@@ -37,5 +37,5 @@ def read(source: Source, context: Context) -> Iterator[MatrixRow]:
         first_feature = 0 if width is not None or has_zero else None
         for labels, pairs in rows:
             number += 1
-            name = f"{context.id_prefix}{number}"
+            name = str(number) if context.is_alone else f"{context.id_prefix}{number}"
             yield MatrixRow(name, "", pairs, codes=tuple(labels), first_feature=first_feature, header_width=width)

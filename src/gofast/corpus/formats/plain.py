@@ -70,8 +70,8 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         if length > RECORD_LIMIT:
             raise source.error(None, f"{TOO_LONG}: a file of plain text is one document")
     text = "".join(blocks).rstrip()  # Its start stays, so that offsets count from the start of the file.
-    if text or context.id_prefix:
-        name = re.sub(r"(?i)\.txt$", "", source.plain_name) if source.is_file else "1"
+    if text or not context.is_alone:
+        name = re.sub(r"(?i)\.txt$", "", source.plain_name) if source.is_file else f"{context.id_prefix}1"
         subjects = _subject_file(source.name) if source.is_file else None
         yield Document(
             clean_id(name), abstract="" if is_placeholder(text) else text, codes=_subjects(subjects) if subjects else ()

@@ -1,13 +1,11 @@
 """A list of PMIDs, whose citations are fetched from PubMed."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 
 from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
-from gofast.errors import GofastWarning
 from gofast.reading import (
     Source,
     Table,
@@ -73,15 +71,11 @@ def read_pmids(source: Source) -> list[str]:
 
 
 def _column(table: Table, source: Source) -> Iterator[tuple[int, str]]:
-    lacking = []
     for number, (cell,) in table:
         if unless_missing(cell):
             yield number, clean_id(cell)
         else:
-            lacking.append(number)
-    if lacking:
-        problem = f"left out {len(lacking):,} row(s) with no PMID, of which this is the first"
-        warnings.warn(str(source.error(lacking[0], problem)), GofastWarning, stacklevel=2)
+            source.pass_over("left out {count} row(s) with no PMID", line=number)
 
 
 def _content(line: str) -> str:

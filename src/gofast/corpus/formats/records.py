@@ -8,7 +8,7 @@ from typing import Any
 from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
 from gofast.corpus.document import Document
-from gofast.corpus.formats.context import Context, Count, id_prefix
+from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import TEXT_FIELDS, Heading
 from gofast.errors import InputError
 from gofast.reading import Source, as_doi, as_pmid, clean_id
@@ -24,17 +24,16 @@ _YES = frozenset(["true", "yes", "y", "1"])
 
 def documents_from(records: Iterable[Record], source: Source, context: Context) -> Iterator[Document]:
     known = _KnownCodes()
-    has_ids = False
     for number, (line, values) in enumerate(records, 1):
         pmid, other_id, title, abstract, text, year, date, journal, codes, major, chemicals, doi, *marks = values
         rejected, machine_indexed, retracted = marks
         try:
-            if name := clean_id(_text(pmid, "pmid") or _text(other_id, "id")):
-                has_ids = True
-            elif pmid is None and other_id is None and not has_ids:
+            name = clean_id(_text(pmid, "pmid") or _text(other_id, "id"))
+            if not name and pmid is None and other_id is None:
                 name = f"{context.id_prefix}{number}"
-            else:
-                name = _stand_in_id(source, context, line, number, is_absent=pmid is None and other_id is None)
+            elif not name:
+                name = f"{context.id_prefix}row{line or number}"
+                source.pass_over("the id is empty in {count} record(s), kept as", name, line)
             labels, flagged = known.read(codes) if codes or codes == 0 else ((), ())
             year, date, is_clear = _published(_text(year, "year"), _text(date, "date"))
             if not is_clear:
@@ -63,16 +62,6 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
             yield document
         elif kept := context.filtered(document):
             yield kept
-
-
-def _stand_in_id(source: Source, context: Context, line: int | None, number: int, is_absent: bool) -> str:
-    """For a record with no id among others that have one, for whose PMIDs a bare number could be taken."""
-    if is_absent:
-        name = f"{context.id_prefix or id_prefix(source.name)}{number}"
-    else:
-        name = f"{context.id_prefix}row{line or number}"
-    source.pass_over("the id is empty in {count} record(s), kept as", name, line)
-    return name
 
 
 def _text(value: Any, field: str) -> str:
