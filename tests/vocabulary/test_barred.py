@@ -57,3 +57,9 @@ def test_check_tags_stay_among_the_most_specific_codes():
     terms += [Term(adult, "Adult"), Term(aged, "Aged", parents=(adult,))]
     scorer = Reshaped(Ranker(Vocabulary(terms)), most_specific=True)
     assert codes(scorer, "Animals: adult and aged carps among other fishes") == {animals, adult, aged, "D2"}
+
+
+@pytest.mark.parametrize("method", ["svm", "blend"])
+def test_a_model_does_not_learn_a_barred_term(load, method):
+    papers = [Document("1", TEXT, codes=(LIVE, MARKED)), Document("2", "kinase activation", codes=(MARKED,))]
+    assert list(Model.train(papers, load(obo("gocheck_obsoletion_candidate")), method=method).codes) == [LIVE]

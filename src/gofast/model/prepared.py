@@ -142,7 +142,7 @@ def prepare(
         unreserved = np.pad(sample.unreserved(), (0, len(rejecting)), constant_values=True)
         X, labels = (_only_rows(matrix, unreserved) for matrix in (X, labels))
         progress.note(f"set {sample.n_reserved:,} documents aside, for the blend to learn from")
-    codes, positives = trainable_codes(list(numbers), labels, settings.min_documents, progress)
+    codes, positives = trainable_codes(list(numbers), labels, vocabulary, settings.min_documents, progress)
     table = np.concatenate(keys)
     fingerprints, vetoes = Fingerprints.of_keys(table), Vetoes.of(reviewed + rejecting, len(table))
     if settings.method == "svm":  # Only the blend reads text again.
@@ -169,10 +169,15 @@ def _only_rows(matrix: Rows, chosen: NDArray[np.bool_]) -> Rows:
     return Rows(np.append(0, np.cumsum(lengths[chosen])), matrix.columns[entries], matrix.values[entries], matrix.width)
 
 
-def trainable_codes(codes: list[str], labels: Rows, min_documents: int, progress: Progress) -> tuple[list[str], Rows]:
+def trainable_codes(
+    codes: list[str], labels: Rows, vocabulary: Vocabulary | None, min_documents: int, progress: Progress
+) -> tuple[list[str], Rows]:
     """The codes with enough documents, sorted, and their documents. `labels` is documents by `codes`."""
     positives = transpose(labels)
     sizes = np.diff(positives.starts)
+    if barred := [number for number, code in enumerate(codes) if vocabulary and vocabulary.is_barred(code)]:
+        progress.note(f"dropped {len(barred):,} codes that GO bars from annotation, such as {codes[barred[0]]}")
+        sizes[barred] = 0
     kept = sorted(np.flatnonzero(sizes >= min_documents).tolist(), key=codes.__getitem__)
     if not kept:
         raise InputError(f"no code has {min_documents:,} documents; the commonest has {sizes.max(initial=0):,}")
