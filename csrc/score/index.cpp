@@ -41,13 +41,27 @@ Sparse transpose_columns(SparseView matrix, Wanted wanted) {
 
 }  // namespace
 
-float Index::weight(int32_t feature, int32_t target) const {
-  if (slots[feature] >= 0)
-    return dense[target / kTile * tile_size() + slots[feature] * kTile + target % kTile];
-  const auto first = sparse.columns.begin() + sparse.starts[feature];
-  const auto last = sparse.columns.begin() + sparse.starts[feature + 1];
-  const auto found = std::lower_bound(first, last, target);
-  return found != last && *found == target ? sparse.values[found - sparse.columns.begin()] : 0;
+void Index::weights(int32_t feature, std::span<const int32_t> wanted, float* found) const {
+  if (slots[feature] >= 0) {
+    const size_t size = tile_size();
+    for (const int32_t target : wanted)
+      *found++ = dense[target / kTile * size + slots[feature] * kTile + target % kTile];
+    return;
+  }
+  const auto list = sparse.columns_of(feature);
+  if (list.empty()) {
+    std::fill_n(found, wanted.size(), 0.0f);
+    return;
+  }
+  // The binary searches go in step and without branches, so that their waits for memory overlap.
+  uint32_t places[kSearches];
+  std::fill_n(places, wanted.size(), 0);
+  for (uint32_t left = list.size(); left > 1; left -= left / 2) {
+    const uint32_t half = left / 2;
+    for (size_t i = 0; i < wanted.size(); i++) places[i] += half * (list[places[i] + half] <= wanted[i]);
+  }
+  const auto values = sparse.values_of(feature);
+  for (size_t i = 0; i < wanted.size(); i++) found[i] = list[places[i]] == wanted[i] ? values[places[i]] : 0;
 }
 
 std::vector<int32_t> choose_slots(SparseView targets) {

@@ -6,6 +6,8 @@
 
 namespace gofast::score {
 
+constexpr size_t kSearches = 128;
+
 // A feature that many targets weigh is stored densely, which lets vector code add it; the others keep a list
 // of their targets. Dense weights are cut into tiles of kTile targets, so that one tile of every dense
 // feature stays in cache while a block of documents passes over it. The caller owns the arrays.
@@ -17,7 +19,8 @@ struct Index {
   int32_t targets() const { return sparse.width; }
   size_t tiles() const { return (static_cast<size_t>(targets()) + kTile - 1) / kTile; }
   size_t tile_size() const { return dense.empty() ? 0 : dense.size() / tiles(); }
-  float weight(int32_t feature, int32_t target) const;
+  // Writes a feature's weight for each of at most kSearches targets to `found`.
+  void weights(int32_t feature, std::span<const int32_t> wanted, float* found) const;
 };
 
 // Chooses the dense features of a targets-by-features matrix: the result is Index::slots.

@@ -124,13 +124,15 @@ std::vector<float> pair_scores(const Index& index, SparseView documents, std::sp
   std::vector<float> scores(rows.size());
   run_workers(parts_of(rows.size(), kBlockPairs), run, [&](WorkQueue& queue) {
     while (const auto block = queue.take()) {
-      for (size_t pair = *block * kBlockPairs; pair < std::min((*block + 1) * kBlockPairs, rows.size());
-           pair++) {
-        float sum = 0;
-        for (int64_t i = documents.starts[rows[pair]]; i < documents.starts[rows[pair] + 1]; i++) {
-          sum += documents.values[i] * index.weight(documents.columns[i], targets[pair]);
+      const size_t end = std::min((*block + 1) * kBlockPairs, rows.size());
+      for (size_t first = *block * kBlockPairs, count; first < end; first += count) {
+        const int32_t row = rows[first];  // Its pairs that come together are scored together.
+        for (count = 1; count < kSearches && first + count < end && rows[first + count] == row;) count++;
+        for (int64_t i = documents.starts[row]; i < documents.starts[row + 1]; i++) {
+          float weights[kSearches];
+          index.weights(documents.columns[i], targets.subspan(first, count), weights);
+          for (size_t j = 0; j < count; j++) scores[first + j] += documents.values[i] * weights[j];
         }
-        scores[pair] = sum;
       }
     }
   });
@@ -145,7 +147,9 @@ Sparse weightiest(const Index& index, SparseView documents, std::span<const int3
   for (size_t pair = 0; pair < rows.size(); pair++) {
     terms.clear();
     for (int64_t i = documents.starts[rows[pair]]; i < documents.starts[rows[pair] + 1]; i++) {
-      const float term = documents.values[i] * index.weight(documents.columns[i], targets[pair]);
+      float weight;
+      index.weights(documents.columns[i], targets.subspan(pair, 1), &weight);
+      const float term = documents.values[i] * weight;
       if (term > 0) terms.emplace_back(-term, documents.columns[i]);
     }
     const auto kept = std::span(terms).first(std::min(most, terms.size()));

@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
@@ -26,7 +27,7 @@ from gofast.features.weighting import (
 )
 from gofast.features.words import Words
 from gofast.sparse import Rows
-from gofast.threads import thread_count
+from gofast.threads import map_ahead, thread_count
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -155,7 +156,7 @@ class Vectorizer:
         threads = thread_count(self.threads)
         stop_words, features = _stop_table(self.stop_words), native.WordTable(b"")
         counts, sizes = _count_stream(
-            texts, lambda batch: native.count_all(batch, stop_words, self.stem, features, threads), 0, advance
+            texts, lambda batch: native.count_all(batch, stop_words, self.stem, features, threads), 0, threads, advance
         )
         keep = document_frequency(counts) >= self.min_documents
         if not keep.any():
@@ -176,6 +177,7 @@ class Vectorizer:
             texts,
             lambda batch: native.count_known(batch, self._stop_words, self._fitted.stem, self._features, workers),
             self._features.size,
+            workers,
             None,
         )
 
@@ -223,21 +225,27 @@ def _stop_table(stop_words: str | Collection[str] | None) -> Words:
 
 
 def _count_stream(
-    texts: Texts, count: Callable[[list[str]], tuple[Any, Any, Any, int]], width: int, advance: Advance
+    texts: Texts, count: Callable[[list[str]], tuple[Any, Any, Any, int]], width: int, threads: int, advance: Advance
 ) -> tuple[Rows, NDArray[np.float64]]:
-    """The counts of all the batches, and each text's length. An `array` grows in place, so nothing is held twice."""
+    """The counts of all the batches, and each text's length. An `array` grows in place, so nothing is held twice.
+
+    Reading holds the GIL and counting does not, so one batch is counted while the next is read.
+    """
     starts, columns, values, sizes = array("q", [0]), array("i"), array("f"), array("d")
-    for batch in batches(as_documents(texts)):
+
+    def read(batch: list[Document]) -> list[str]:
         require_text(batch)
         strings = [document.text for document in batch]
-        rows = Rows(*count(strings))
+        sizes.extend(map(len, strings))
+        return strings
+
+    for rows in starmap(Rows, map_ahead(count, map(read, batches(as_documents(texts))), threads)):
         starts.frombytes((rows.starts[1:] + len(columns)).view(np.uint8).data)
         columns.frombytes(rows.columns.view(np.uint8).data)
         values.frombytes(rows.values.view(np.uint8).data)
-        sizes.extend(map(len, strings))
         width = rows.width
         if advance:
-            advance(len(sizes))
+            advance(len(starts) - 1)
     counts = Rows(
         np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), np.frombuffer(values, np.float32), width
     )

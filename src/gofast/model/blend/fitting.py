@@ -22,11 +22,11 @@ from gofast.lexical import Ranker
 from gofast.model.blend.blend import Blend
 from gofast.model.blend.journals import Journals
 from gofast.model.blend.learning import learn
-from gofast.model.blend.signals import Candidates, Lexicon, Ranked, Records, Sources
+from gofast.model.blend.signals import Candidates, Lexicon, Records, Sources
 from gofast.model.prepared import Prepared, code_rows
 from gofast.model.solving import Resources, solve
 from gofast.neighbours import Neighbours
-from gofast.pairs import among, pack, pairs_of, unpack
+from gofast.pairs import Pairs, among, pack, pairs_of, unpack
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
 from gofast.svm import LinearModels
@@ -110,6 +110,12 @@ def _joined(parts: Sequence[Candidates], folds: Sequence[NDArray[np.bool_]]) -> 
     return Candidates(pairs, signals)
 
 
+def _renumbered(pairs: Pairs, chosen: NDArray[np.bool_]) -> Pairs:
+    """The pairs of the chosen rows, as if there were no other rows."""
+    rows, columns = unpack(pairs)
+    return pack(np.cumsum(chosen)[rows] - 1, columns)[chosen[rows]]
+
+
 @dataclass(frozen=True)
 class _Examples:
     """The sample and then the documents with only rejections, with all that needs no labels worked out once."""
@@ -117,7 +123,8 @@ class _Examples:
     documents: list[Document]
     ids: list[str]  # As the model may show them.
     X: Rows
-    ranked: Ranked
+    lexicon: Lexicon
+    mentioned: Pairs
     labels: Rows  # Documents by codes.
     rejections: Rejections
     hierarchies: NDArray[np.intp]  # A number for each code's.
@@ -132,9 +139,9 @@ class _Examples:
         labels = code_rows([document.codes for document in documents], codes)
         rejections = Rejections(len(prepared.sample), code_rows([each.rejected for each in prepared.rejecting], codes))
         names = [(prepared.vocabulary and prepared.vocabulary.hierarchy(code)) or "" for code in codes]
-        X, ranked = prepared.vectorizer.rows(documents, threads=threads), lexicon.rank(documents, threads)
-        ranked = ranked.keep(rejections.are_judged(ranked.pairs))
-        return cls(documents, ids, X, ranked, labels, rejections, np.unique(names, return_inverse=True)[1])
+        X, mentioned = prepared.vectorizer.rows(documents, threads=threads), lexicon.mentioned(documents, threads)
+        mentioned = mentioned[rejections.are_judged(mentioned)]
+        return cls(documents, ids, X, lexicon, mentioned, labels, rejections, np.unique(names, return_inverse=True)[1])
 
     def sources(self, chosen: NDArray[np.bool_], svms: _Svms) -> Sources:
         """These SVMs, with the neighbours, journals and records of the chosen documents.
@@ -144,7 +151,7 @@ class _Examples:
         rows = np.flatnonzero(chosen[: self.rejections.n_labelled])
         labels, documents = take(self.labels, rows), [self.documents[row] for row in rows]
         neighbours = Neighbours.of(take(self.X, rows), labels, [self.ids[row] for row in rows])
-        records = Records.of(self.ranked.mentioned(chosen), labels, self.hierarchies)
+        records = Records.of(_renumbered(self.mentioned, chosen), labels, self.hierarchies)
         return Sources(*svms, neighbours, Journals.of(documents, labels), records)
 
     def svms_without(self, fold: NDArray[np.bool_], prepared: Prepared, resources: Resources, number: int) -> _Svms:
@@ -167,7 +174,9 @@ class _Examples:
     def candidates(self, fold: NDArray[np.bool_], svms: _Svms, threads: int | None) -> Candidates:
         """The fold's that are known to be right or wrong, from SVMs that have not seen it and from the other folds."""
         held = np.flatnonzero(fold)
-        documents, ranked = [self.documents[row] for row in held], self.ranked.of_rows(fold)
+        documents, rejections = [self.documents[row] for row in held], self.rejections.of_documents(held)
+        ranked = self.lexicon.rank(documents, threads)
+        ranked = ranked.keep(rejections.are_judged(ranked.pairs))
         pairs, signals = self.sources(~fold, svms).candidates(documents, take(self.X, held), ranked, threads)
-        judged = self.rejections.of_documents(held).are_judged(pairs)
+        judged = rejections.are_judged(pairs)
         return Candidates(pairs[judged], {name: values[judged] for name, values in signals.items()})

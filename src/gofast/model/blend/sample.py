@@ -37,8 +37,8 @@ class Sample:
         self._characters += len(document.text)
         while len(self._kept) > MAX_DOCUMENTS or (self._characters > MAX_CHARACTERS and len(self._kept) > 1):
             self._bar -= self._bar // 8
-            self._kept = {number: kept for number, kept in self._kept.items() if number < self._bar}
-            self._characters = sum(len(kept.text) for kept in self._kept.values())
+            for number in [number for number in self._kept if number >= self._bar]:
+                self._characters -= len(self._kept.pop(number).text)
 
     @property
     def n_reserved(self) -> int:

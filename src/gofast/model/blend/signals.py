@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _LEAST_VOTE = 0.08  # A code with a smaller share of the neighbours' votes is no
 _LEAST_RANKED = 0.01  # Nor by the ranker with a lower score, unless it is mentioned.
 _UNTRAINED_MARGIN = -1.1  # For a code that has no SVM: a little under what most codes give most documents.
 _TRUST = 2  # A code's own record of mentions counts as much as its hierarchy's once it has this many.
+_MATCHED = Signals.NAMES.index("matched")
 
 
 class Candidates(NamedTuple):
@@ -37,21 +38,8 @@ class Ranked(NamedTuple):
     values: NDArray[np.float32]  # Signals.NAMES x pairs.
     scores: NDArray[np.float32]
 
-    def mentioned(self, chosen: NDArray[np.bool_]) -> Pairs:
-        """The codes that the chosen documents mention."""
-        return _renumbered(self.pairs[self.values[Signals.NAMES.index("matched")] > 0], chosen)
-
     def keep(self, chosen: NDArray[np.bool_]) -> Ranked:
         return Ranked(self.pairs[chosen], self.values[:, chosen], self.scores[chosen])
-
-    def of_rows(self, chosen: NDArray[np.bool_]) -> Ranked:
-        return self.keep(chosen[unpack(self.pairs)[0]])._replace(pairs=_renumbered(self.pairs, chosen))
-
-
-def _renumbered(pairs: Pairs, chosen: NDArray[np.bool_]) -> Pairs:
-    """The pairs of the chosen rows, as if there were no other rows."""
-    rows, columns = unpack(pairs)
-    return pack(np.cumsum(chosen)[rows] - 1, columns)[chosen[rows]]
 
 
 @dataclass(frozen=True)
@@ -62,17 +50,23 @@ class Lexicon:
     columns: NDArray[np.int32]
 
     def rank(self, documents: Sequence[Document], threads: int | None) -> Ranked:
-        parts = [Ranked(np.zeros(0, np.int64), np.zeros((len(Signals.NAMES), 0), np.float32), np.zeros(0, np.float32))]
+        return Ranked(*(np.concatenate(each, axis=-1) for each in zip(*self._parts(documents, threads), strict=True)))
+
+    def mentioned(self, documents: Sequence[Document], threads: int | None) -> Pairs:
+        """The codes that each document mentions, sorted. These take a small part of the memory that `rank` needs."""
+        return np.concatenate([part.pairs[part.values[_MATCHED] > 0] for part in self._parts(documents, threads)])
+
+    def _parts(self, documents: Sequence[Document], threads: int | None) -> Iterator[Ranked]:
+        yield Ranked(np.zeros(0, np.int64), np.zeros((len(Signals.NAMES), 0), np.float32), np.zeros(0, np.float32))
         if self.ranker:
             first = 0
             for batch in batches(documents):
-                parts.append(self._proposed(self.ranker.signals(batch, threads), first))
+                yield self._proposed(self.ranker.signals(batch, threads), first)
                 first += len(batch)
-        return Ranked(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
     def _proposed(self, found: Signals, first_row: int) -> Ranked:
         pairs = pack(found.rows + first_row, self.columns[found.columns])
-        kept = np.flatnonzero((found.scores >= _LEAST_RANKED) | (found.values[Signals.NAMES.index("matched")] > 0))
+        kept = np.flatnonzero((found.scores >= _LEAST_RANKED) | (found.values[_MATCHED] > 0))
         kept = kept[np.argsort(pairs[kept])]
         return Ranked(pairs[kept], found.values[:, kept], found.scores[kept])
 
