@@ -84,7 +84,7 @@ def clear_checkpoints(folder: str | os.PathLike[str] | None) -> None:
     """Delete the blocks in a folder, half-written ones too, and the folder itself unless it holds anything else."""
     if folder is None:
         return
-    for path in Path(folder).glob(f"*{SUFFIX}*"):
+    for path in (*Path(folder).glob(f"*{SUFFIX}"), *Path(folder).glob(".*.partial")):
         path.unlink(missing_ok=True)
     with suppress(OSError):
         Path(folder).rmdir()
