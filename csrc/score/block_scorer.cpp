@@ -8,11 +8,17 @@
 namespace gofast::score {
 namespace {
 
-constexpr size_t kBlockDocuments = 1024;
-constexpr size_t kPanelTiles = 64;
-constexpr size_t kListPanelTiles = 1024;  // With no dense features one row serves each document in turn.
-constexpr size_t kFewDocuments = 16;      // Too few to start another thread for.
+constexpr size_t kBlockDocuments = 1024, kPanelTiles = 64;
+// Where lists do most of the work, each cut in one costs a wait for memory. So panels are wide, and blocks
+// small enough for their scores to stay in cache.
+constexpr size_t kListBlockDocuments = 8, kListPanelTiles = 1024;
+constexpr size_t kFewDenseFeatures = 128;
+constexpr size_t kFewDocuments = 16;  // Too few to start another thread for.
 constexpr int64_t kFetchedEntries = 128;
+
+bool is_mostly_lists(const Index& index) {
+  return index.tile_size() <= kFewDenseFeatures * kTile && index.dense.size() <= index.sparse.values.size();
+}
 
 const Kernels& chosen_kernels() {
   [[maybe_unused]] const Isa isa = chosen_isa();
@@ -35,9 +41,10 @@ Plan::Plan(const Index& index, SparseView documents, std::span<const float> inte
       documents(documents),
       kernels(chosen_kernels()),
       base(index.tiles() * kTile, -std::numeric_limits<float>::infinity()),
-      block_size(even_part(documents.rows(), kBlockDocuments,
+      block_size(even_part(documents.rows(), is_mostly_lists(index) ? kListBlockDocuments : kBlockDocuments,
                            std::min<size_t>(threads, parts_of(documents.rows(), kFewDocuments)))),
-      panel_size(kTile * even_part(index.tiles(), index.dense.empty() ? kListPanelTiles : kPanelTiles, 1)) {
+      panel_size(kTile *
+                 even_part(index.tiles(), is_mostly_lists(index) ? kListPanelTiles : kPanelTiles, 1)) {
   std::fill_n(base.begin(), index.targets(), 0.0f);
   std::ranges::copy(intercepts, base.begin());
 }

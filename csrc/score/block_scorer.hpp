@@ -3,6 +3,7 @@
 // The product is bound by memory, not by arithmetic, so the aim is to read each weight few times. Documents
 // go in blocks and targets in panels. For a block and a panel, each dense tile is read once and used by every
 // document; then each document adds its lists to its own row of the panel, which fits the first-level cache.
+// Where nearly all weights are in lists, a panel is as wide as the second-level cache allows.
 #pragma once
 
 #include <functional>

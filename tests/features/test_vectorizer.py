@@ -15,6 +15,7 @@ from sklearn.svm import LinearSVC
 
 from gofast import Document, InputError, Vectorizer, weight
 from gofast.archive import Archive, write_archive
+from gofast.corpus.document import BATCH_DOCUMENTS
 from gofast.corpus.matrix_row import MatrixRow
 from gofast.features import STOP_WORDS
 
@@ -68,6 +69,13 @@ def test_one_vectorizer_serves_many_callers(texts):
         assert all(same(rows, expected) for rows in pool.map(vectorizer.transform, [texts] * 4))
 
 
+def test_batches_that_are_counted_while_others_are_read_keep_their_order():
+    texts = [f"word{number} " * (1 + number % 3) + f"common{number % 7}" for number in range(3 * BATCH_DOCUMENTS + 1)]
+    one, two = Vectorizer("ltb", threads=1), Vectorizer("ltb", threads=2)
+    assert same(one.fit_transform(texts), two.fit_transform(iter(texts)))
+    assert same(one.transform(texts), two.transform(iter(texts)))
+
+
 def test_a_stream_is_not_held_whole():
     class Text(str):
         pass
@@ -82,7 +90,7 @@ def test_a_stream_is_not_held_whole():
             yield text
 
     assert Vectorizer().fit_rows(stream()).height == 20_000
-    assert most < 5000
+    assert most <= 3 * BATCH_DOCUMENTS
 
 
 def test_documents_give_their_title_and_abstract():

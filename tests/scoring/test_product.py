@@ -56,6 +56,16 @@ def test_top_k_equals_a_full_sort(isa, seed, n_documents, n_targets, k, biased, 
     assert listed(found) == list(slow_top_k(documents, weights, k, **options))
 
 
+def test_long_lists_that_cross_panels_give_every_score_and_pair():
+    random = np.random.default_rng(0)
+    weights = random.integers(1, 9, (70_000, 21)) * (random.random((70_000, 21)) < [0.5, *np.linspace(0.12, 0, 20)])
+    documents = random.integers(0, 4, (20, 21))
+    index, X, expected = Index.of(Rows.of(weights)), Rows.of(documents), documents @ weights.T
+    assert np.array_equal(index.dense(X), expected)
+    rows, columns = np.sort(random.integers(20, size=9000)), random.integers(70_000, size=9000)
+    assert np.array_equal(index.pairs(X, rows, columns), expected[rows, columns])
+
+
 def test_scores_depend_on_neither_threads_nor_batch():
     documents, weights, intercepts, _ = problem(0, 1100, 300)
     index, documents = Index.of(Rows.of(weights / 7)), Rows.of(documents / 3)

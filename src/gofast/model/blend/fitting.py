@@ -29,7 +29,6 @@ from gofast.neighbours import Neighbours
 from gofast.pairs import Pairs, among, pack, pairs_of, unpack
 from gofast.product import Index, take, transpose
 from gofast.sparse import Rows
-from gofast.svm import LinearModels
 from gofast.svm.rejections import Rejections
 
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.
@@ -51,26 +50,26 @@ class Fitted(NamedTuple):
     known: Rows  # The same documents' labels.
 
 
-def fit_blend(prepared: Prepared, svms: LinearModels, resources: Resources) -> Fitted:
+def fit_blend(prepared: Prepared, weights: Index, intercepts: NDArray[np.float32], resources: Resources) -> Fitted:
     threads, progress = resources.threads, resources.progress
     with progress.step("Compiling the vocabulary"):
         codes, lexicon = _lexicon(prepared)
     with progress.step("Matching terms"):
         sample = _Examples.of(prepared, codes, lexicon, threads)
     frequencies = np.pad(np.diff(prepared.positives.starts), (0, len(codes) - len(prepared.codes)))
-    final = _Svms(svms.index, svms.intercepts, frequencies)
+    final = _Svms(weights, intercepts, frequencies)
     if prepared.n_reserved:
         folds = [np.arange(len(sample.documents)) < prepared.n_reserved]
-        parts = [sample.candidates(folds[0], final, threads)]
+        pairs, signals = sample.candidates(folds[0], final, threads)
     else:
         folds = list(_folds(len(prepared.sample), len(sample.documents)))
         parts = [
             sample.candidates(fold, sample.svms_without(fold, prepared, resources, number), threads)
             for number, fold in enumerate(folds, 1)
         ]
+        pairs, signals = _joined(parts, folds)
     held = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, folds)])
     known = take(sample.labels, held)
-    pairs, signals = _joined(parts, folds)
     with progress.step("Fitting the blend"):
         network = learn(signals, among(pairs, pairs_of(known)), int(np.count_nonzero(held < len(prepared.sample))))
     rows, columns = unpack(pairs)

@@ -16,17 +16,17 @@ def logistic_regression(X: NDArray[np.floating], targets: _Vector, penalty: floa
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    rows = np.column_stack([X, np.ones(len(X))])
     penalties = np.append(np.full(X.shape[1], penalty), 0)
+    X = np.column_stack([X, np.ones(len(X))])  # Under the same name, so that the caller's copy can be freed.
 
     def loss_and_gradient(point: _Vector) -> tuple[float, _Vector]:
-        odds = rows @ point
+        odds = X @ point
         loss = np.sum(np.logaddexp(0, odds) - targets * odds) + penalties @ point**2 / 2
-        return loss, (expit(odds) - targets) @ rows + penalties * point
+        return loss, (expit(odds) - targets) @ X + penalties * point
 
     def hessian(point: _Vector) -> NDArray[np.float64]:
-        predicted = expit(rows @ point)
-        return (rows.T * (predicted * (1 - predicted))) @ rows + np.diag(penalties)
+        predicted = expit(X @ point)
+        return (X.T * (predicted * (1 - predicted))) @ X + np.diag(penalties)
 
     best = minimize(loss_and_gradient, np.zeros(len(penalties)), jac=True, hess=hessian, method="trust-exact").x
     return best[:-1], best[-1]

@@ -1,10 +1,10 @@
 """A bounded sample of the training documents, with their text: all that the blend learns from."""
 
-import zlib
 from array import array
 
 import numpy as np
 from numpy.typing import NDArray
+from zlib_ng.zlib_ng import crc32
 
 from gofast.corpus.document import Document
 
@@ -14,9 +14,9 @@ _RESERVED = 12  # One in so many of a sample that is not the whole.
 _LOTS = 2**32
 
 
-def lot(document: Document) -> int:
+def lot(text: str) -> int:
     """A 32-bit number as good as random. It depends on the text alone, so that copies of a text share their fate."""
-    return zlib.crc32(document.text.encode(errors="replace"))
+    return crc32(text.encode(errors="replace"))
 
 
 class Sample:
@@ -29,12 +29,12 @@ class Sample:
         self._drawn = array("I")
 
     def offer(self, document: Document) -> None:
-        drawn = lot(document)
+        drawn = lot(text := document.text)
         self._drawn.append(drawn)
         if drawn >= self._bar or drawn in self._kept:
             return
         self._kept[drawn] = document
-        self._characters += len(document.text)
+        self._characters += len(text)
         while len(self._kept) > MAX_DOCUMENTS or (self._characters > MAX_CHARACTERS and len(self._kept) > 1):
             self._bar -= self._bar // 8
             for number in [number for number in self._kept if number >= self._bar]:
