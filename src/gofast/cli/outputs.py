@@ -20,6 +20,12 @@ _RESULTS = re.compile(
     r'|\{"document":".*?","(suggestions|matches)":\[|\{"gene":".*?","symbol":".*?","code":|\S+ Q0 \S+ 1 \S+ gofast\n'
     r"|\s*(document(document_title)?codename(rank|synonym)|genesymbolcodenamerank)"
 )
+# How the files begin that people make or download: decisions, curated annotations, and a vocabulary in any but a table.
+_CURATED = {
+    "a review's decisions": r'"?document"?[\t,;]"?code"?[\t,;]"?name"?[\t,;]"?decision',
+    "annotations": r"!gpad?-version|#tax_id\t|!gaf-version(?!(?s:.*)\n!Predicted from the text of each paper)",
+    "a vocabulary": r"format-version:|\[Term\]|@prefix |\{\s*\"graphs\"|(?s:<.{0,300})?<(DescriptorRecordSet|rdf:RDF)",
+}
 _COMPARED = 100  # Documents, to tell whether one file was made from another.
 
 
@@ -83,9 +89,9 @@ def _files_read(arguments: Namespace) -> Iterator[str]:
             for file in list_files(name) if is_folder else [name]:
                 yield file
                 if file.endswith(".txt") and option in ("documents", "fit_on"):
-                    from gofast.corpus.formats.plain import _subject_file
+                    from gofast.corpus.formats.plain import subject_file
 
-                    yield from map(str, filter(None, [_subject_file(file)]))
+                    yield from map(str, filter(None, [subject_file(file)]))
 
 
 def _has_content(path: str) -> bool:
@@ -110,11 +116,17 @@ def _first_cells(workbook: str) -> str:
 
 
 def _refuse_sources(arguments: Namespace, path: str) -> None:
-    """Results replace neither a model nor documents. Documents replace others, but not by a slip of the shell."""
+    """Results replace nothing that gofast reads. Documents replace others, but not by a slip of the shell."""
     from gofast.archive import is_archive, kind_of
+    from gofast.reading import open_source
 
     if is_archive(path):
         raise InputError.at(path, None, f"this is a gofast {kind_of(path) or 'model'}: write to another file")
+    content = None
+    with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"), open_source(path) as source:
+        content = next((name for name, opening in _CURATED.items() if re.match(opening, source.head)), None)
+    if content:
+        raise InputError.at(path, None, f"this holds {content}, which an output will not replace: name another file")
     command, following = arguments.command_line[0], _next_of_pattern(arguments, path)
     converts = command in ("convert", "fetch")
     if converts and not following:

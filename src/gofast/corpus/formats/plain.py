@@ -72,7 +72,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
     text = "".join(blocks).rstrip()  # Its start stays, so that offsets count from the start of the file.
     if text or not context.is_alone:
         name = re.sub(r"(?i)\.txt$", "", source.plain_name) if source.is_file else f"{context.id_prefix}1"
-        subjects = _subject_file(source.name) if source.is_file else None
+        subjects = subject_file(source.name) if source.is_file else None
         yield Document(
             clean_id(name), abstract="" if is_placeholder(text) else text, codes=_subjects(subjects) if subjects else ()
         )
@@ -80,7 +80,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
 
 def without_subject_files(files: list[str]) -> list[str]:
     """Leave out the files that only hold the codes of a text beside them."""
-    beside = set(map(_subject_file, files))
+    beside = set(map(subject_file, files))
     return [file for file in files if Path(file) not in beside]
 
 
@@ -110,7 +110,7 @@ def is_tagged(text: str) -> bool:
     return has_tags or len(repeated) > 2 or (len(repeated) == 2 and "title" in repeated)
 
 
-def _subject_file(name: str) -> Path | None:
+def subject_file(name: str) -> Path | None:
     if not name.endswith(".txt"):
         return None
     for path in (Path(name).with_suffix(".tsv"), Path(name).with_suffix(".key")):
