@@ -29,6 +29,7 @@ REFUSED = [
     ("rejected", "", "by Ann"),
     ("opinion", "fine", "Rejected"),
     ("comment", "", "wrong"),
+    ("note", "", "Rejected by Ann"),
     ("gold", "1", "0"),
     ("checked", "yes", "no"),
     ("reason rejected", "", "too general"),
@@ -152,3 +153,16 @@ def test_a_decision_that_lacks_its_paper_or_code_is_counted(saved, notes):
 def test_verdicts_are_not_taken_for_genes(saved):
     with pytest.raises(InputError, match="cannot tell the genes"):
         read_links(saved("pmid,keep\n1,yes\n2,no\n"))
+
+
+@pytest.mark.parametrize("rows", ["pmid,code\n1,GO:0005634", "1,GO:0005634"])
+def test_the_name_of_an_only_sheet_may_reject_its_rows_too(workbook, rows):
+    with pytest.raises(InputError, match="the sheet's name may mean that its rows are rejected"):
+        read_annotations(workbook(rows, names=["Rejected terms"]))
+    assert read_annotations(workbook(rows, names=["Gram-negative"])).labels == {"1": ["GO:0005634"]}
+
+
+def test_a_first_sheet_of_rejections_with_no_header_gives_way_to_the_next(workbook):
+    with pytest.warns(GofastWarning, match="left out 1 sheet.*'Rejected'"):
+        annotations = read_annotations(workbook("1,GO:0005634", "2,GO:0005634", names=["Rejected", "Good"]))
+    assert list(annotations.labels) == ["2"]

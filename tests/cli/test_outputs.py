@@ -137,3 +137,24 @@ def test_the_svm_light_commands_keep_examples_and_models(refusal):
     assert "holds examples" in refusal("-a b.dat a.dat model", learn.main)
     assert "holds examples" in refusal("a.dat model b.dat", classify.main)
     assert "holds a model" in refusal("a.dat model other", classify.main)
+
+
+@pytest.mark.parametrize(
+    ("content", "held"),
+    [
+        ("document\tcode\tname\tdecision\n1\tA\ta\trejected\n", "a review's decisions"),
+        ("!gaf-version: 2.2\n!generated-by: GOC\n", "annotations"),
+        ("format-version: 1.2\n\n[Term]\nid: A:1\n", "a vocabulary"),
+        ('<?xml version="1.0"?>\n<DescriptorRecordSet></DescriptorRecordSet>', "a vocabulary"),
+    ],
+)
+def test_results_do_not_replace_curated_files_that_the_command_does_not_read(refusal, content, held):
+    Path("mine.tsv").write_text(content)
+    assert f"this holds {held}" in refusal(f"suggest papers {RANKER} -o mine.tsv")
+
+
+@pytest.mark.parametrize("command", ["suggest", "match"])
+def test_a_workbook_of_results_among_the_documents_is_not_trained_on(refusal, command):
+    for _ in range(2):
+        assert main(f"{command} papers {RANKER} -o papers/results.xlsx".split()) == 0
+    assert "results.xlsx: this holds gofast's results" in refusal("train papers -q -o model.gofast")

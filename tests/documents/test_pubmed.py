@@ -100,6 +100,7 @@ def test_an_update_revises_and_deletes(write, listener):
 RECORDS = st.tuples(st.integers(1, 5), st.sampled_from([1, 1, 1, 2, 3, "deleted"]))
 
 
+@pytest.mark.filterwarnings("ignore:.*no abstracts were found")
 @settings(max_examples=150)
 @given(st.lists(st.lists(RECORDS, max_size=5), min_size=1, max_size=4), st.sampled_from([1, 3]))
 def test_updates_give_what_replaying_them_gives(tmp_path_factory, files, threads):

@@ -9,9 +9,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gofast.errors import InputError
+from gofast.reading.delimited import Row
 from gofast.reading.missing import unless_missing
 from gofast.reading.source import Source
-from gofast.reading.tables import HEADER_LINES, Columns, Table, column_key, column_places, find_table
+from gofast.reading.tables import (
+    HEADER_LINES,
+    Columns,
+    Table,
+    column_key,
+    column_places,
+    find_table,
+    first_sheet,
+    table_rows,
+)
 from gofast.reading.workbook import sheets_of
 
 # With the words that spreadsheets in other languages save for their truth values.
@@ -20,6 +30,7 @@ _NO = "no n false f 0 0.0 -1 ✗ ✘ ✕ nein nee nej falsch non faux não falso
 _TRUTH = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 # gofast has no use for these columns, but a verdict may be typed into one.
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "curator", "reviewer", "source")
+_EVERYDAY_WORDS = ("not", "negative", "drop")  # A sheet named "Gram-negative bacteria" rejects nothing.
 _MOST_REMEMBERED = 1000
 
 
@@ -53,10 +64,10 @@ class MarkedTable:
     def __init__(self, source: Source, table: Table, columns: Columns, others: list[str], wording: Wording) -> None:
         self.header = table.header
         self.fields = {field: name for field, name in table.fields.items() if field in columns}
-        self.marking = [name for name in others if _meaning(name, wording) is not None]
-        self.affirms = any(_meaning(name, wording) for name in others)  # So a row with no mark awaits one.
+        self.marking = [name for name in others if meaning_of(name, wording) is not None]
+        self.affirms = any(meaning_of(name, wording) for name in others)  # So a row with no mark awaits one.
         self._source, self._table, self._width, self._wording = source, table, len(columns), wording
-        self._others = [(name, _meaning(name, wording)) for name in others]
+        self._others = [(name, meaning_of(name, wording)) for name in others]
         self._words = dict.fromkeys(wording.holds, True) | dict.fromkeys(wording.fails, False)
         self._denials = (*wording.denying, *wording.fails)
         self._first_no: dict[str, InputError] = {}  # Raised if the column proves to hold only yes and no.
@@ -64,6 +75,7 @@ class MarkedTable:
 
     def __iter__(self) -> Iterator[tuple[int, list[str], bool | None]]:
         judged: dict[tuple[str, ...], bool | None] = {}  # Most tables repeat a few marks.
+        cleared_sheet = None
         for line, cells in self._table:
             holds = None
             if self._others:
@@ -71,11 +83,9 @@ class MarkedTable:
                 holds = judged[marks] if marks in judged else self._judge(line, marks)
                 if len(judged) < _MOST_REMEMBERED:
                     judged[marks] = holds
-            if holds is None and self._source.sheet and _has_word(self._source.sheet, self._denials):
-                problem = f"the sheet's name may mean that its rows are {self._wording.fails[0]}"
-                raise self._source.error(
-                    line, f"{problem}: say so in a column `{self._wording.affirming[0]}`, or rename it"
-                )
+            if holds is None and self._table.sheet and self._table.sheet != cleared_sheet:
+                cleared_sheet = self._table.sheet
+                _check_sheet_name(self._source, line, cleared_sheet, self._wording)
             yield line, cells, holds
         for name, holds_more in self._unread.items():
             if name in self._first_no and not holds_more and self._wording.doubts_any_no:
@@ -100,7 +110,8 @@ class MarkedTable:
             if verdict is not None:
                 continue
             # Under a header such as "reason rejected", any text is suspect.
-            if cell in self._wording.fails or (_TRUTH.get(cell) is not False and _has_word(name, self._denials)):
+            is_denial = cell in self._wording.fails or cell.startswith(self._wording.fails[0])
+            if is_denial or (_TRUTH.get(cell) is not False and _has_word(name, self._denials)):
                 raise self._unclear(name, line, cell)
             if _TRUTH.get(cell) is False and name not in self._first_no:
                 self._first_no[name] = self._unclear(name, line, cell)
@@ -144,11 +155,26 @@ def find_marked_table(
                 others.setdefault(_stem(name), name.strip())
     extra = {f"column {stem}": (name, stem) if stem else ("",) for stem, name in others.items()}
     # A sheet without the column of verdicts is not like the others: its rows would all seem to await one.
-    optional = {*columns, *(f"column {stem}" for stem, name in others.items() if not _meaning(name, wording))}
+    optional = {*columns, *(f"column {stem}" for stem, name in others.items() if not meaning_of(name, wording))}
     table = find_table(
         source, {**columns, **extra}, required, lists=[*lists, *extra], optional=optional.difference(required)
     )
     return MarkedTable(source, table, columns, list(others.values()), wording) if table else None
+
+
+def unmarked_rows(source: Source, wording: Wording) -> Iterator[Row]:
+    """As `table_rows`, but refusing a sheet whose name may deny its rows."""
+    if source.is_workbook:
+        _check_sheet_name(source, None, first_sheet(source), wording)
+    return table_rows(source)
+
+
+def _check_sheet_name(source: Source, line: int | None, sheet: str, wording: Wording) -> None:
+    denials = (*wording.denying, *wording.fails)
+    telling = tuple(word for word in denials if word not in _EVERYDAY_WORDS)
+    if sheet.casefold().removesuffix("s") in denials or _has_word(sheet, telling):
+        problem = f"the sheet's name may mean that its rows are {wording.fails[0]}"
+        raise source.error(line, f"{problem}: say so in a column `{wording.affirming[0]}`, or rename it")
 
 
 @lru_cache(maxsize=1024)
@@ -156,7 +182,7 @@ def _stem(name: str) -> str:
     return re.sub(r"(?<=\D)\d\d?$", "", column_key(name))
 
 
-def _meaning(name: str, wording: Wording) -> bool | None:
+def meaning_of(name: str, wording: Wording) -> bool | None:
     """Whether "yes" under this header affirms the row or denies it; None if the header does not tell."""
     for meaning, headers in ((True, wording.affirming), (False, wording.denying)):
         if any(_stem(name) in (key, f"is{key}") for key in map(column_key, headers)):

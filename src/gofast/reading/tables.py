@@ -15,6 +15,7 @@ from gofast.reading.workbook import sheets_of
 Columns = Mapping[str, Sequence[str]]  # For each field, the headers that it may have, best first.
 
 HEADER_LINES = 50  # How far down a header is looked for.
+TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?\b.*")  # What names a row of totals.
 _TOO_MANY = "a cell that holds the separator needs quotes, and a column of row names needs a header"
 _CONTENT = re.compile(r"[^\s:=-]")
 # Such a sheet has the same columns as the others, but its rows must not be taken for theirs.
@@ -49,11 +50,13 @@ class Table:
         self._source = source
         self._sheets = sheets
         self._lists = lists
+        self.sheet: str | None = None  # The name of the sheet that the last row came from.
 
     def __iter__(self) -> Iterator[Row]:
         if self._source.is_workbook:
             _pass_over_sheets(self._source, [sheet.name for sheet in self._sheets])
         for sheet in self._sheets:
+            self.sheet = sheet.name
             self._source.sheet = sheet.name if len(self._sheets) > 1 else None
             yield from self._rows(sheet)
         self._source.sheet = None
@@ -128,14 +131,20 @@ def table_rows(source: Source) -> Iterator[Row]:
     """
     rows: Iterable[Row]
     if source.is_workbook:
-        name, cells = next((sheet for sheet in sheets_of(source).items() if sheet[1]), (None, []))
+        name = first_sheet(source)
         _pass_over_sheets(source, [name])
-        rows = enumerate(cells, 1)
+        rows = enumerate(sheets_of(source).get(name, []), 1)
     else:
         lines = [line for line in source.head.split("\n")[:HEADER_LINES] if line.strip() and line[0] != "#"]
         separator = next((mark for mark in "\t;,|" if 2 * sum(mark in line for line in lines) > len(lines)), "\t")
         rows = delimited_rows(source, separator, len(split_line(lines[0], separator)) if lines else 1)
     return ((line, [cell.strip() for cell in cells]) for line, cells in _filled(rows))
+
+
+def first_sheet(source: Source) -> str:
+    """The name of a workbook's first sheet that has rows, if possible one that is not set aside."""
+    filled = (name for name, rows in sheets_of(source).items() if rows)
+    return min(filled, key=lambda name: bool(_SET_ASIDE.search(name)), default="")
 
 
 def _fitting_sheets(

@@ -14,6 +14,8 @@ UNPACKED_LIMIT = 2 << 30
 CELL_LIMIT = 50_000_000
 EMPTY_CELL_LIMIT = 2_000_000  # In all sheets together, beyond the gaps of an ordinary table.
 
+_MOST_CELLS_A_BYTE = 30
+_NEARLY_EMPTY = "but is nearly empty: delete the rows and columns beyond the table, or save it as CSV"
 _FILLED_COLUMN = re.compile(rb'c r="([A-Z]{1,3})[^>/]*>')
 _LAST_FILLED_ROW = re.compile(rb'.*c r="[A-Z]{1,3}(\d{1,7})"[^>/]*>', re.DOTALL)
 
@@ -46,7 +48,12 @@ def _read(source: Source) -> Sheets:
             if about.visible == calamine.SheetVisibleEnum.Hidden:
                 source.pass_over("left out {count} hidden sheet(s)", about.name)
             elif about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                rows = workbook.get_sheet_by_name(about.name, load_merged_cells=False).to_python(skip_empty_area=False)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+                # Only .xlsx shows its size before it is opened. No filled table of another kind packs so tightly.
+                last_row, last_column = sheet.end or (0, 0)
+                if last_row * (last_column + 1) > EMPTY_CELL_LIMIT + _MOST_CELLS_A_BYTE * content.getbuffer().nbytes:
+                    raise source.error(None, f"a sheet reaches to row {last_row + 1:,} {_NEARLY_EMPTY}")
+                rows = sheet.to_python(skip_empty_area=False)
                 sheets[about.name] = [[cell if type(cell) is str else _as_text(cell) for cell in row] for row in rows]
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise source.error(None, f"not a whole workbook ({error}); if it is a zip archive, unpack it") from None
@@ -67,8 +74,7 @@ def _check_size(source: Source, archive: zipfile.ZipFile) -> None:
             raise source.error(None, f"a sheet reaches to {column}{row}, past the limit of {CELL_LIMIT:,} cells")
         spare -= max(0, cells - sheet.file_size // 2)  # A filled cell takes some 30 bytes, so it pays for 15.
         if spare < 0:
-            problem = f"a sheet reaches to {column}{row} but is nearly empty"
-            raise source.error(None, f"{problem}: delete the rows and columns beyond the table, or save it as CSV")
+            raise source.error(None, f"a sheet reaches to {column}{row} {_NEARLY_EMPTY}")
 
 
 def _far_corner(archive: zipfile.ZipFile, sheet: zipfile.ZipInfo) -> tuple[str, int]:

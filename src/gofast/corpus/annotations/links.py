@@ -9,13 +9,13 @@ from gofast.corpus.annotations.genes import Gene, gene_of
 from gofast.corpus.annotations.species import taxa_of, taxon_in
 from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, NEGATION_COLUMNS, documents_in, negates
 from gofast.corpus.annotations.verdicts import VERDICTS
-from gofast.reading import PathName, Source, as_pmid, list_files, open_source, table_rows
+from gofast.reading import PathName, Source, as_pmid, list_files, open_source
 from gofast.reading.guards import unguarded
-from gofast.reading.marks import find_marked_table
+from gofast.reading.marks import find_marked_table, unmarked_rows
+from gofast.reading.tables import TOTAL
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}-\d\d?|\d{{4}}-\d\d-\d\d(?: .*)?", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.*", re.IGNORECASE)  # Its count would pass for a PMID.
 
 
 def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()) -> dict[str, Gene]:
@@ -27,8 +27,8 @@ def read_links(paths: PathName | Iterable[PathName], species: Iterable[str] = ()
             bad = BadRows(source)
             n_rows = line = 0
             for line, row in _rows(source):
-                if _TOTAL.fullmatch(row.gene) or any(map(_TOTAL.fullmatch, row.documents)):
-                    continue
+                if TOTAL.fullmatch(row.gene) or any(map(TOTAL.fullmatch, row.documents)):
+                    continue  # Its count would pass for a PMID.
                 n_rows += 1
                 if _DATE.fullmatch(row.gene):
                     raise source.error(line, f"a spreadsheet seems to have turned a gene into the date {row.gene!r}")
@@ -65,7 +65,7 @@ def _rows(source: Source) -> Iterator[tuple[int, Annotation]]:
 
 def _two_columns(source: Source) -> Iterator[tuple[int, Annotation]]:
     """With no header, the papers are the one column that holds PMIDs."""
-    rows = table_rows(source)
+    rows = unmarked_rows(source, VERDICTS)
     opening = list(islice(rows, 100))
     pairs = [cells for _, cells in opening if len(cells) > 1 and not any(cells[2:])]
     columns = [i for i in (0, 1) if 2 * sum(_has_pmid(cells[i]) for cells in pairs) >= len(opening)]

@@ -10,9 +10,9 @@ from gofast.corpus.annotations.eco import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
 from gofast.corpus.annotations.verdicts import VERDICTS
-from gofast.reading import Source, as_pmid, clean_id, table_rows, unless_missing
+from gofast.reading import Source, as_pmid, clean_id, unless_missing
 from gofast.reading.guards import unguarded
-from gofast.reading.marks import MarkedTable, find_marked_table, truth_in
+from gofast.reading.marks import MarkedTable, find_marked_table, truth_in, unmarked_rows
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 
 DOCUMENT_HEADERS = (
@@ -100,7 +100,7 @@ def negates(source: Source, line: int, qualifier: str, relation: str, negation: 
 
 def _two_columns(source: Source) -> Iterator[Annotation]:
     """A document and then its codes, with no header that gofast knows."""
-    rows = table_rows(source)
+    rows = unmarked_rows(source, VERDICTS)
     opening = list(islice(rows, 100))
     pairs = [cells for _, cells in opening if len(cells) > 1]
     coded = [2 * sum(any(map(_is_code, _codes_in(cells[i]))) for cells in pairs) > len(pairs) for i in (0, 1)]

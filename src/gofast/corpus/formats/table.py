@@ -2,7 +2,7 @@
 
 import re
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -11,8 +11,10 @@ from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, name_unread_fields
 from gofast.corpus.formats.plain import is_tagged
 from gofast.corpus.formats.records import Record, documents_from
-from gofast.reading import Source, Table, as_pmid, find_table
+from gofast.reading import Source, Table, as_pmid, column_key, find_table
+from gofast.reading.delimited import Row
 from gofast.reading.guards import unguarded
+from gofast.reading.tables import TOTAL
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 HELD_DOCUMENTS, HELD_CHARACTERS = 50_000, 64_000_000  # How long a document waits for further rows.
@@ -36,6 +38,10 @@ _TAGGED_COLUMNS = dict.fromkeys(_COLUMNS, ()) | {
     "accession": ("UI",),
 }
 _OPTIONAL = _COLUMNS.keys() - {"title", "abstract", "text"}
+_CODES, _REJECTED = map(list(_COLUMNS).index, ["codes", "rejected"])
+_ONE_CODE = ("code", "goid", "label")  # Under such a header, a verdict on the row is one on its code.
+# The workbooks of suggestions and matches have titles and codes, so they would pass for labelled documents.
+_RESULTS = {"document", "code", "name", "rank", "assigned"}, {"document", "code", "name", "synonym", "cost"}
 
 
 def recognises(source: Source) -> bool:
@@ -45,19 +51,53 @@ def recognises(source: Source) -> bool:
 def read(source: Source, context: Context) -> Iterator[Document]:
     table = _find(source)
     assert table is not None
+    if any(columns.issubset(table.header) for columns in _RESULTS):
+        raise source.error(None, "this holds gofast's results, not documents: keep it apart from them")
     if not any(field in table.fields for field in TEXT_FIELDS):
         found = ", ".join(filter(None, table.header))[:200]
         advice = "; `gofast fetch` gets the abstracts and headings of its PMIDs" if "pmid" in table.fields else ""
         raise source.error(None, f"no column is named title, abstract or text (found: {found}){advice}")
     name_unread_fields(source, [name.strip() for name in table.header], table.fields)
-    documents = documents_from(_records(table), source, context)
+    documents = documents_from(_records(table, _judged_rows(source, table)), source, context)
+    documents = (document for document in documents if document.text or not TOTAL.fullmatch(document.id))
     return _joined(documents, context) if "codes" in table.fields else documents
 
 
-def _records(table: Table) -> Iterator[Record]:
+def _judged_rows(source: Source, table: Table) -> Iterable[Row]:
+    """The table's rows. Where each has one code and a verdict, a code that was not accepted is no label."""
+    if column_key(table.fields.get("codes", "")) not in _ONE_CODE:
+        return table
+    from gofast.corpus.annotations.verdicts import VERDICTS
+    from gofast.reading.marks import find_marked_table, meaning_of
+
+    wording = VERDICTS._replace(  # A "publication status" is the paper's.
+        affirming=(*VERDICTS.affirming, "status"),
+        denying=(*VERDICTS.denying, "negation", "negated", "not"),
+        endings=("decision", "verdict", "reviewstatus"),
+    )
+    others = [name for name in table.header if name.strip() not in table.fields.values()]
+    harmless = [name for name in others if meaning_of(name, wording) is None and column_key(name) != "qualifier"]
+    if harmless == others:
+        return table
+    required = [field for field in table.fields if field not in _OPTIONAL]
+    marked = find_marked_table(source, _COLUMNS, required, wording._replace(harmless=harmless), lists=["codes"])
+    assert marked is not None
+
+    def judged(cells: list[str], holds: bool | None) -> list[str]:
+        if holds is False:
+            cells[_CODES], cells[_REJECTED] = "", cells[_CODES]
+        elif holds is None and marked.affirms and cells[_CODES]:
+            source.pass_over("left out the code of {count} row(s) with no decision")
+            cells[_CODES] = ""
+        return cells
+
+    return ((line, judged(cells, holds)) for line, cells, holds in marked)
+
+
+def _records(table: Table, rows: Iterable[Row]) -> Iterator[Record]:
     blanks = ["" if field in table.fields else None for field in _COLUMNS]
     hides_pmids = "note" in table.fields or ("database" in table.fields and "accession" in table.fields)
-    for line, cells in table:
+    for line, cells in rows:
         *values, database, accession, note = [
             (unguarded(cell) if cell[0] == "'" else cell) if cell else blank
             for cell, blank in zip(cells, blanks, strict=True)
@@ -77,8 +117,12 @@ def _joined(documents: Iterator[Document], context: Context) -> Iterator[Documen
     for document in documents:
         key = document.id, document.title, document.abstract
         if earlier := held.get(key):
-            codes, major = dict.fromkeys(earlier.codes + document.codes), dict.fromkeys(earlier.major + document.major)
-            held[key] = replace(earlier, codes=tuple(codes), major=tuple(major))
+            held[key] = replace(
+                earlier,
+                codes=tuple(dict.fromkeys(earlier.codes + document.codes)),
+                major=tuple(dict.fromkeys(earlier.major + document.major)),
+                rejected=tuple(dict.fromkeys(earlier.rejected + document.rejected)),
+            )
             context.counts[Count.JOINED] += 1
             continue
         held[key] = document

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from gofast.reading import Source, table_rows, tidy, unless_missing
-from gofast.reading.marks import MarkedTable, Wording, find_marked_table
+from gofast.reading import Source, tidy, unless_missing
+from gofast.reading.marks import MarkedTable, Wording, find_marked_table, unmarked_rows
 from gofast.vocabulary.formats.checks import OTHER_LANGUAGES, require_parents, without_repeats
 from gofast.vocabulary.hierarchy import placed_by_roots, placed_by_tree
 from gofast.vocabulary.identifiers import looks_like_code, short_id, uri_of
@@ -105,7 +105,7 @@ def _own_uri(label: str, code: str) -> str:
 
 def _two_columns(source: Source) -> list[Term]:
     """A code and a name, with no header that gofast knows. Annif's TSV has a third column, which is a notation."""
-    rows = list(table_rows(source))
+    rows = list(unmarked_rows(source, _STANDING))
     opening = [cells for _, cells in rows[:100]]
     coded = [2 * sum(looks_like_code(c[i]) for c in opening if len(c) > i) > len(opening) for i in (0, 1)]
     if coded == [False, True]:
