@@ -202,3 +202,8 @@ def test_a_short_first_line_is_the_title(form, title, abstract):
 def test_a_project_id_must_fit_in_a_route(ranker):
     with pytest.raises(ValueError, match="letters, digits"):
         create_app(ranker, "a/b")
+
+
+def test_markup_and_notices_are_no_part_of_a_text_to_suggest_for():
+    form = Form(text="H<sub>2</sub>O<sub>2</sub>\nSj&ouml;gren cells died. © 2020 Some Press.")
+    assert form.document().text == "H2O2\nSjögren cells died."

@@ -32,13 +32,9 @@ def write_review(
     `within`, or is in `exclude`, is shown neither as a suggestion nor as a missed label. Nor is one that is among a
     document's `rejected`.
     """
-    batch = list(_distinct(as_documents(documents)))
+    batch = list(scorer.noting_trained_on(_distinct(as_documents(documents)), progress))
     if not batch:
         raise InputError("there are no documents to review")
-    if seen := scorer.trained_on(batch).sum():
-        progress.note(
-            f"the model was trained on {seen:,} of these documents, so it will mostly agree with their labels"
-        )
     vocabulary = scorer.vocabulary
     wanted, excluded = vocabulary.select(within), excluded_codes(exclude, scorer.label_vocabulary)
     hierarchies = vocabulary.hierarchies

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
+from gofast.corpus.citation_text import own_text
 from gofast.corpus.document import Document
 from gofast.errors import InputError
 
@@ -48,7 +49,10 @@ def _document(text: str, title: str) -> Document:
         text = text.strip().removeprefix(title)
     elif rest and len(first) <= _LONGEST_TITLE:
         title, text = first, rest
-    return Paper(title.strip(), text.strip()).document()
+    title, text = title.strip(), text.strip()
+    if len(title) + len(text) <= LONG_REQUEST:  # A longer text is no citation, and cleaning it would hold up others.
+        title, text = own_text(title, text)
+    return Paper(title, text).document()
 
 
 class Batch(Struct):
