@@ -233,7 +233,7 @@ def test_headings_are_words_unless_they_are_the_labels():
 
 @pytest.fixture
 def files(tmp_path):
-    records = ({"id": d.id, "title": d.title, "codes": d.codes[:1]} for d in DOCUMENTS)
+    records = ({"id": d.id, "text": d.title, "codes": d.codes[:1]} for d in DOCUMENTS)
     (tmp_path / "documents.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     (tmp_path / "codes.tsv").write_text("code\tname\n" + "".join(f"{code}\tname {code}\n" for code in CODES))
     return tmp_path / "documents.jsonl", "--vocabulary", tmp_path / "codes.tsv", "--output", tmp_path / "study"
