@@ -11,6 +11,7 @@ from gofast.evaluation import Counts
 from gofast.features.selection import STATISTICS
 from gofast.model.prepared import Prepared
 from gofast.model.solving import Resources, solve, tuning_documents
+from gofast.pairs import distinct, pack, pairs_of
 from gofast.product import take, transpose
 from gofast.sparse import Rows
 from gofast.svm.curves import curves_of_entries
@@ -50,8 +51,10 @@ def for_blend(prepared: Prepared, fitted: Fitted) -> Thresholds:
     if len(known.columns) < MIN_POSITIVES:
         return one_for_all(_expected_threshold(held_out, known), len(codes))
     # For micro F, one threshold on probabilities is the best there is: one for each hierarchy would only add noise.
-    is_single = (settings.threshold, settings.threshold_for) == ("hierarchy", "micro")
-    groups: list[str | None] = [None] * len(codes) if is_single else _groups(prepared, codes)
+    if (settings.threshold, settings.threshold_for) == ("hierarchy", "micro"):
+        (best,) = choose_thresholds(_pooled_curve(held_out, known), [None], "micro").by_group.values()
+        return one_for_all(max(best, LOWEST_PROBABILITY), len(codes))
+    groups = _groups(prepared, codes)
     # Most of a vocabulary is never a candidate, and such codes' curves would be most of the work.
     members = {group: column for column, group in enumerate(groups)}
     used = np.unique(np.concatenate([held_out.columns, known.columns, list(members.values())]))
@@ -61,6 +64,14 @@ def for_blend(prepared: Prepared, fitted: Fitted) -> Thresholds:
         chosen[np.searchsorted(used, [members[group] for group in groups])].clip(LOWEST_PROBABILITY),
         {name: max(value, LOWEST_PROBABILITY) for name, value in by_group.items()},
     )
+
+
+def _pooled_curve(held_out: Rows, known: Rows) -> Counts:
+    """All the decisions as those of one code, whose documents are the pairs that were scored or labelled."""
+    scored, labelled = pack(held_out.entry_rows, held_out.columns), pairs_of(known)
+    pairs = distinct(np.append(scored, labelled))
+    scores, positives = (Rows.of_lists([np.searchsorted(pairs, each)], len(pairs)) for each in (scored, labelled))
+    return curves_of_entries(scores._replace(values=held_out.values), positives, -np.inf)
 
 
 def _expected_threshold(held_out: Rows, known: Rows) -> float:
