@@ -53,7 +53,9 @@ class Environment:
 
 # PECOS declares PyTorch and Transformers, which its linear models do not use.
 PEERS = Environment(
-    "linear", ("numpy<2", "scipy<1.14", "scikit-learn", "liblinear-official", "omikuji"), ("libpecos==1.2.8",)
+    "linear",
+    ("numpy<2", "scipy<1.14", "scikit-learn", "liblinear-official", "omikuji", "napkinxc"),
+    ("libpecos==1.2.8",),
 )
 
 

@@ -1,5 +1,6 @@
 """The matrices that the solvers are timed on. Each is made once, and every contender reads that."""
 
+import gzip
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -15,6 +16,7 @@ from scipy import sparse
 from bench import data
 
 MIN_DOCUMENTS = 5
+GROWING_SIZES = (10_000, 30_000, 90_000)
 SYNTHETIC_SIZES = (10_000, 100_000, 1_000_000)
 
 
@@ -62,9 +64,9 @@ def _of_files(training: Path, test: Path | None = None, text: Callable[[data.Cit
     return Workload(X, _labels(map(data.headings, data.stream_lines(test or training)), counts))
 
 
-def _labels(codes: Iterable[Iterable[str]], counts: Counter[str]) -> sparse.csr_matrix:
+def _labels(codes: Iterable[Iterable[str]], counts: Counter[str], least: int = MIN_DOCUMENTS) -> sparse.csr_matrix:
     """A column for each code that has enough documents."""
-    column = {code: number for number, (code, n) in enumerate(counts.most_common()) if n >= MIN_DOCUMENTS}
+    column = {code: number for number, (code, n) in enumerate(counts.most_common()) if n >= least}
     rows = [[column[code] for code in row if code in column] for row in codes]
     starts = np.cumsum([0, *map(len, rows)])
     return sparse.csr_matrix((np.ones(starts[-1]), list(chain(*rows)), starts), shape=(len(rows), len(column)))
@@ -129,6 +131,43 @@ def _synthetic(n_documents: int, test: bool) -> Workload:
     return _of_files(synthetic_file(n_documents), synthetic_file(2_000, seed=1) if test else None)
 
 
+def _of_records(folder: str, test: str | None = None, rows: int | None = None) -> Workload:
+    """A public set's training records, or its `test` part, in `ltc` weights and with every code."""
+    from gofast import Vectorizer
+
+    def part(name: str) -> list[data.Citation]:
+        return data.read_lines(data.shared(f"data/benchmarks/{folder}/{name}.jsonl.gz"))
+
+    records, vectorizer = part("train")[:rows], Vectorizer("ltc")
+    X = vectorizer.fit_transform(map(data.text, records))
+    counts = Counter(code for record in records for code in record["codes"])
+    if test is not None:
+        records = part(test)
+        X = vectorizer.transform(map(data.text, records))
+    return Workload(X, _labels((record["codes"] for record in records), counts, least=1))
+
+
+def _of_matrices(folder: str, part: str) -> Workload:
+    """A set in the format of the Extreme Classification Repository, with rows of unit length."""
+    from sklearn.datasets import load_svmlight_file
+
+    def read(name: str) -> tuple[sparse.csr_matrix, list[tuple[float, ...]]]:
+        with gzip.open(data.shared(f"data/benchmarks/{folder}/{name}.txt.gz")) as file:
+            _, width, _ = map(int, file.readline().split())
+            return load_svmlight_file(file, n_features=width, multilabel=True, zero_based=True)
+
+    X, codes = read(part)
+    return Workload(_unit_rows(X), _labels(codes, Counter(chain(*read("train")[1])), least=1))
+
+
+def _with_five_grams() -> Workload:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    X, Y = load("1970s")
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(5, 5), sublinear_tf=True)
+    return Workload(_unit_rows(sparse.hstack([X, grams.fit_transform(map(data.text, data.citations()))])), Y)
+
+
 # NAME-test holds other documents, with the features and the codes of NAME.
 WORKLOADS: dict[str, Callable[[], Workload]] = {
     "1970s": lambda: _of_files(data.citations_file()),
@@ -143,6 +182,14 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "balanced": _balanced,
     "uneven": _uneven,
     "ten-features": lambda: _embeddings(10),
+    "five-grams": _with_five_grams,
+    "tib-sid": partial(_of_records, "tib-sid"),
+    "tib-sid-test": partial(_of_records, "tib-sid", "dev"),
+    **{f"tib-sid-{n}": partial(_of_records, "tib-sid", rows=n) for n in GROWING_SIZES},
+    "ohsumed": partial(_of_records, "ohsumed"),
+    "ohsumed-test": partial(_of_records, "ohsumed", "test"),
+    **{name: partial(_of_matrices, name, "train") for name in ("bibtex", "delicious")},
+    **{f"{name}-test": partial(_of_matrices, name, "test") for name in ("bibtex", "delicious")},
     **{f"synthetic-{n}": partial(_synthetic, n, test=False) for n in SYNTHETIC_SIZES},
     **{f"synthetic-{n}-test": partial(_synthetic, n, test=True) for n in SYNTHETIC_SIZES},
 }

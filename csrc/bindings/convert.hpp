@@ -27,7 +27,7 @@ std::span<const T> as_span(const Array<T>& array) {
 // The owner of an array's memory. A capsule would not do: numpy lets an array's flags be set, as scipy's
 // indexing does, only if its owner offers a writable buffer.
 struct Memory {
-  std::shared_ptr<void> vector;
+  std::shared_ptr<void> owner;
   void* data;
   size_t bytes;
 };

@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "svm/active_set.hpp"
+#include "svm/newton.hpp"
 
 namespace gofast::svm {
 namespace {
 
 // These decide only how fast the optimum is reached. They were tuned on text, and checked on dense rows.
 constexpr float kShrink = 0.3;  // A row at a bound is set aside beyond this share of the typical violation.
-constexpr float kFirstTypical = 0.03;  // The typical violation, until one is known.
-constexpr float kOutlier = 1.6;        // A row is among the worst from this many typical violations.
+constexpr float kFirstTypical = 0.025;  // The typical violation, until one is known.
+constexpr float kOutlier = 1.8;         // A row is among the worst from this many typical violations.
 // As multiples of a round's tolerance:
 constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
-constexpr float kCalmTypical = 0.45;     // A typical violation that ends a loose round.
-constexpr float kLooseImbalance = 10;    // In a loose round, the sum counts as zero within this.
-constexpr float kWake = 2;  // After a failed proof, rows this near to leaving a bound are active again.
+constexpr float kCalmTypical = 0.7;      // A typical violation that ends a loose round.
+constexpr float kLooseImbalance = 5;     // In a loose round, the sum counts as zero within this.
+constexpr float kWake = 3;  // After a failed proof, rows this near to leaving a bound are active again.
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
 
@@ -38,19 +38,15 @@ std::span<const Member> move_if(std::vector<Member>& from, std::vector<Member>& 
 
 }  // namespace
 
-Descent::Descent(const Problem& problem)
-    : problem_(problem), rows_(problem.packed()), w_(problem.width()), scratch_(problem.longest_row()) {}
-
-void Descent::reset(const Terms& terms) {
-  terms_ = terms;
-  members_.clear();
-  centring_ = centring_of(problem_, terms.bias);
-  offset_ = terms.bias ? -1 : 0;  // Where the bias ends up when positives are rare.
-  sum_ = 0;
-  typical_ = kFirstTypical;
-  visits_ = 0;
-  shuffle_ = {};
-}
+Descent::Descent(const Problem& problem, const Terms& terms, float* w)
+    : problem_(problem),
+      rows_(problem.packed()),
+      terms_(terms),
+      w_(w),
+      scratch_(problem.longest_row()),
+      centring_(centring_of(problem, terms.bias)),
+      offset_(terms.bias ? -1 : 0),  // Where the bias ends up when positives are rare.
+      typical_(kFirstTypical) {}
 
 void Descent::nominate(std::span<const int32_t> rows, float y, std::vector<Member>& candidates) const {
   candidates.resize(rows.size());
@@ -72,23 +68,29 @@ std::span<const Member> Descent::release(std::vector<Member>& candidates, float 
   });
 }
 
-// Read in order, the weights come back much faster than the rows would bring them. These are real loads,
-// since the processor may drop a prefetch.
-void Descent::warm_cache() const {
-  const volatile float* w = w_.data();
-  for (size_t j = 0; j < std::min<size_t>(w_.size(), 32768); j += 16) static_cast<void>(w[j]);
-}
-
+// The mean of the other features is too small to matter.
 void Descent::point_at_members() {
-  std::ranges::transform(problem_.mean(), w_.begin(), std::negate());
-  problem_.kernels().add(rows_, members_.data(), members_.size(), 1.f / std::max<size_t>(members_.size(), 1),
-                         w_.data());
+  for (size_t j = 0; j < std::min(problem_.width(), kFirstPosted); j++) w_[j] = -problem_.mean()[j];
+  for (Member& member : members_) member.alpha = 1.f / members_.size();
+  problem_.kernels().add(rows_, members_.data(), members_.size(), w_);
+  for (Member& member : members_) member.alpha = 0;
 }
 
-void Descent::clear_weights() { std::ranges::fill(w_, 0.f); }
+void Descent::start_from(const Model& start) {
+  double sum = 0;
+  for (Member& member : members_) {
+    const auto found = std::ranges::lower_bound(start.support, member.row);
+    if (found == start.support.end() || *found != member.row) continue;
+    member.alpha = std::min<float>(std::abs(start.alphas[found - start.support.begin()]), member.cap);
+    sum += member.alpha * member.y;
+  }
+  problem_.kernels().add(rows_, members_.data(), members_.size(), w_);
+  sum_ = sum;
+  offset_ = start.intercept - centring_.rho * sum_;
+}
 
 float Descent::measure(std::span<Member> measured) const {
-  problem_.kernels().measure(rows_, measured.data(), measured.size(), w_.data(), intercept());
+  problem_.kernels().measure(rows_, measured.data(), measured.size(), w_, intercept());
   float worst = 0;
   for (const Member& member : measured) worst = std::max(worst, violation(member));
   return worst;
@@ -96,7 +98,6 @@ float Descent::measure(std::span<Member> measured) const {
 
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
   wake(kUnbounded);
-  if (visits_) lead_with_newcomers(tolerance);
   for (float calm = kCalmWorst; converge(tolerance, strictly, calm, allowance); calm = calmer(calm)) {
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
@@ -106,19 +107,6 @@ bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
     wake(kWake * tolerance);
   }
   return false;
-}
-
-// The newcomers that are far out go first, or their big steps would undo a whole pass.
-void Descent::lead_with_newcomers(float tolerance) {
-  float squares = 0;
-  for (const Member& member : members_) {
-    const float size = member.alpha == 0 ? violation(member) : typical_;
-    squares += size * size;
-  }
-  typical_ = typical_violation(squares, members_.size());
-  list_worst(active_, kOutlier * typical_);
-  shuffle_(worst_);
-  sweep(worst_, kLooseNegligible * tolerance, kUnbounded, 1);
 }
 
 bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance) {
@@ -153,8 +141,8 @@ Descent::Pass Descent::sweep(std::vector<int32_t>& order, float negligible, floa
   const size_t count = order.size();
   Sweep state{offset_,    sum_, centring_.stiffness, drift(centring_, active_.size()), relaxation,
               negligible, far};
-  order.resize(problem_.kernels().sweep(rows_, members_.data(), order.data(), count, w_.data(),
-                                        scratch_.data(), state));
+  order.resize(
+      problem_.kernels().sweep(rows_, members_.data(), order.data(), count, w_, scratch_.data(), state));
   offset_ = state.offset;
   sum_ = state.sum;
   visits_ += count;
@@ -222,17 +210,24 @@ bool Descent::balanced(float tolerance) const { return terms_.is_balanced(sum_, 
 bool Descent::bias_is_pinned() const {
   double free = 0;
   for (const Member& member : members_) free += freedom(member.alpha, member.cap);
-  return terms_.pins_bias(free, sum_);
+  if (terms_.pins_bias(free, sum_)) return true;
+  // Rows at their bounds pin it too, if some on the margin stop it from rising and others from falling.
+  bool stops[2] = {};
+  for (const Member& member : members_) {
+    const bool stops_rising = (member.y > 0) == (member.alpha > member.cap / 2);
+    stops[stops_rising] |= std::abs(member.gradient) <= terms_.goal();
+  }
+  return stops[0] && stops[1];
 }
 
-// Whether descent has already cost more than the active-set method is likely to. Passes over a few rows
+// Whether descent has already cost more than Newton's method is likely to. Passes over a few rows
 // of a large matrix can run out before that, and then that method is the only hope.
 bool Descent::is_crawling(const Allowance& allowance) const {
   if (visits_ < 30 * members_.size() && !allowance.running_out()) return false;
   const auto free =
       std::ranges::count_if(members_, [](const Member& m) { return m.alpha > 0 && m.alpha < m.cap; });
-  const double cost = active_set_cost(problem_, free);
-  return !std::isfinite(offset_ + sum_) || visits_ > cost || (allowance.running_out() && std::isfinite(cost));
+  const double cost = newton_cost(problem_, members_.size(), free);
+  return !std::isfinite(offset_ + sum_) || visits_ > cost || allowance.running_out();
 }
 
 }  // namespace gofast::svm

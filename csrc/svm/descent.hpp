@@ -6,29 +6,26 @@
 
 #include "svm/passes.hpp"
 #include "svm/steps.hpp"
-#include "svm/terms.hpp"
+#include "svm/writer.hpp"
 
 namespace gofast::svm {
 
 class Descent {
  public:
-  explicit Descent(const Problem& problem);
+  // `w` is as wide as the problem, and holds this task's weights during each call.
+  Descent(const Problem& problem, const Terms& terms, float* w);
 
-  // Empties the working set.
-  void reset(const Terms& terms);
   // Replaces the candidates with these rows, at alpha = 0.
   void nominate(std::span<const int32_t> rows, float y, std::vector<Member>& candidates) const;
   // Takes in the candidates with a gradient of `cut` or less, and returns them.
   std::span<const Member> admit(std::vector<Member>& candidates, float cut);
   // Gives back the negatives with alpha = 0 and a gradient over `margin`, and returns them.
   std::span<const Member> release(std::vector<Member>& candidates, float margin);
-  // For when other tasks have pushed the weights out of the cache.
-  void warm_cache() const;
 
   // Leaves in the weights the direction from the mean row to the members' mean, for a first scan.
   void point_at_members();
-  // Must come between that and the first `run`.
-  void clear_weights();
+  // Takes over the alphas and the bias of a model whose support vectors are members, and in order.
+  void start_from(const Model& start);
   // Descends until the violations are about `tolerance`, or it is no longer worth it. With `strictly`, until
   // that is proven for every member, with the sum balanced. Returns whether it got there.
   bool run(float tolerance, bool strictly, Allowance& allowance);
@@ -37,7 +34,6 @@ class Descent {
   bool bias_is_pinned() const;
 
   std::span<const Member> members() const { return members_; }
-  const float* weights() const { return w_.data(); }
   float intercept() const { return offset_ + centring_.rho * sum_; }
 
  private:
@@ -45,7 +41,6 @@ class Descent {
     float worst, typical;  // Of the violations met: the largest, and the root mean square.
   };
 
-  void lead_with_newcomers(float tolerance);
   bool converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance);
   Pass sweep(std::vector<int32_t>& order, float negligible, float far, float relaxation);
   void revisit_worst(float cut, float negligible, float relaxation);
@@ -57,13 +52,14 @@ class Descent {
 
   const Problem& problem_;
   const PackedRows rows_;
-  Terms terms_{};
+  const Terms& terms_;
   std::vector<Member> members_;
   std::vector<int32_t> active_, worst_;  // Members' indices: those not shrunk away, and the worst of those.
-  Aligned<float> w_, scratch_;
-  Centring centring_{};
-  float offset_ = 0, sum_ = 0;
-  float typical_ = 0;  // The last pass's typical violation.
+  float* const w_;
+  Aligned<float> scratch_;
+  const Centring centring_;
+  float offset_, sum_ = 0;
+  float typical_;  // The last pass's typical violation.
   size_t visits_ = 0;
   Shuffler shuffle_;
 };

@@ -1,10 +1,10 @@
 // One task's way to its solution, a round at a time, with a search for violators between rounds.
 //
-// The first scan picks the negatives most like the positives. Each round then takes in the worst violators,
-// descends to a tolerance that tightens as they become fewer, and lets idle rows go. A scan also finds the
-// rows that are nearly violators. While the model is unlikely to have moved past that reserve, searching it
-// stands in for the next scan. The task is done when descent has proven the final tolerance on the working
-// set and a scan finds no violator outside it.
+// The working set starts as the positives and the negatives most like them. Each round then takes in the
+// worst violators, descends to a tolerance that tightens as they become fewer, and lets idle rows go. A scan
+// also finds the rows that are nearly violators. While the model is unlikely to have moved past that reserve,
+// searching it stands in for the next scan. The task is done when descent has proven the final tolerance on
+// the working set and a scan finds no violator outside it.
 #pragma once
 
 #include <optional>
@@ -16,13 +16,24 @@
 
 namespace gofast::svm {
 
+// What the tasks of a thread use in turn. A task's turn lasts from one scan to the next.
+struct Workspace {
+  Workspace(const Problem& problem, const Settings& settings, const WorkQueue& queue);
+
+  const Problem& problem;
+  const Settings& settings;
+  const WorkQueue& queue;
+  Aligned<float> dense;  // Room for a weight vector, or for a score of each row. All zeros between uses.
+  std::vector<Member> reserve;
+  Writer writer;
+};
+
 class Fit {
  public:
-  Fit(const Problem& problem, const Settings& settings, Scanner::Lane& lane, Writer& writer,
-      const WorkQueue& queue);
+  Fit(Workspace& workspace, Scanner::Lane& lane, const Task& task);
 
-  // Each of these returns the solution, or else has asked the lane for a scan.
-  std::optional<Solution> begin(const Task& task);
+  // Each of these returns the solution, or else has asked the lane for a scan. `start` may be empty.
+  std::optional<Solution> begin(const Model& start);
   std::optional<Solution> resume();
 
  private:
@@ -36,26 +47,26 @@ class Fit {
   std::optional<Solution> descend();
   void admit(float cut);
   void tighten(float worst);
-  size_t intake(float rows) const;
+  size_t intake(float share) const;
   float margin() const { return -1 - descent_.intercept(); }  // A negative with a higher w.x is a violator.
+  void put_weights_aside();
   std::nullopt_t ask(float gradient, size_t most);
-  Solution finish_in_doubles(bool only_rounding);
-  Solution finish(Optimum&& optimum);
+  Solution finish_in_doubles();
+  Solution finish(Model&& model);
 
+  Workspace& workspace_;
   const Problem& problem_;
-  const Settings& settings_;
+  std::vector<Member>& reserve_;
+  float* const w_;
   Scanner::Lane& lane_;
-  Writer& writer_;
-  const WorkQueue& queue_;
-  Descent descent_;
-
-  Task task_;
-  Terms terms_;
+  const Task task_;
+  const Terms terms_;
   Allowance allowance_;
+  Descent descent_;
+  SparseVector weights_;  // Between turns.
   Stage stage_ = Stage::first;
   size_t positives_ = 0;
   float tolerance_ = 0;  // This round's.
-  std::vector<Member> reserve_;
   // The least gradient that a row outside the working set and the reserve is thought to have.
   float leeway_ = 0;
 };

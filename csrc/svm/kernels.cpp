@@ -16,11 +16,8 @@ constexpr Kernels kKernels{
     .dot = dot<Index>,
     .dot_without = dot_without<Index>,
     .add = add<Index>,
-    .select = select,
-    .norm = norm,
-    .round = round,
-    .interleave = interleave,
-    .scan = scan<Index>,
+    .take = take,
+    .scan = scan,
     .kth_largest = kth_largest,
 };
 

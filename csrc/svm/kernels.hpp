@@ -6,13 +6,20 @@
 
 namespace gofast::svm {
 
-inline constexpr int kBlock = 8;        // Rows are padded to whole blocks of entries.
-inline constexpr int kWidthStep = 32;   // Weight vectors are padded to a multiple of this.
-inline constexpr int kLanes = 32;       // Tasks that share a scan.
-inline constexpr int kFewLanes = 8;     // The same, when there are no more tasks than this.
-inline constexpr int kLookAhead = 320;  // A scan prefetches this many entries on, into spare ones at the end.
-inline constexpr int kScanRows = 256;   // Rows scanned in one call, so that their scores stay in cache.
+inline constexpr int kBlock = 8;       // Rows are padded to whole blocks of entries.
+inline constexpr int kWidthStep = 16;  // Dense vectors are padded to a multiple of this.
+inline constexpr int kLanes = 32;      // Tasks that share a scan.
+inline constexpr int kFewLanes = 8;    // The same, when there are no more tasks than this.
+inline constexpr int kTiers = 2;       // See coarse.hpp.
+inline constexpr int kLookAhead = 8;   // A scan prefetches this many blocks on, into spare ones at the end.
+inline constexpr int kScanRows = 256;  // Rows scanned in one call, so that their scores stay in cache.
 inline constexpr float kUnbounded = 1e30f;
+inline constexpr int16_t kIdleFloor = INT16_MAX;  // No score in a scan exceeds it.
+inline constexpr size_t kTakenAtOnce = 2048;      // The most elements that Kernels::take is given.
+
+inline constexpr size_t in_whole_steps(size_t count) {
+  return (count + kWidthStep - 1) / kWidthStep * kWidthStep;
+}
 
 // What is known of a row besides its entries.
 struct Row {
@@ -23,21 +30,36 @@ struct Row {
   float cost;
 };
 
-// The same, for the scan: see scanner.hpp.
+// A row's entries are in its blocks of two parallel arrays.
+struct PackedRows {
+  const void* features;  // uint16_t where that is wide enough, or else uint32_t.
+  const float* values;
+  const Row* facts;
+};
+
+// The matrix in 16 bits: see coarse.hpp and scanner.hpp.
 struct CoarseRow {
   int16_t norm;
   int16_t error;
 };
 
-// Row i is blocks starts[i] to starts[i + 1] of three parallel arrays.
-struct PackedRows {
-  const uint32_t* starts;
-  const void* features;  // uint16_t where that is wide enough, or else uint32_t.
-  const float* values;
-  const int16_t* coarse_values;
-  const Row* facts;
-  const CoarseRow* coarse_rows;
-  size_t width;
+struct CoarseBlock {
+  uint16_t features[kBlock];
+  int16_t values[kBlock];
+};
+
+struct CoarseRows {
+  const uint32_t* starts[kTiers] = {};  // In each tier, row i is blocks starts[i] to starts[i + 1].
+  const CoarseBlock* blocks[kTiers] = {};
+  const CoarseRow* facts;
+};
+
+// What a scan knows of its tasks.
+struct ScanLanes {
+  int count, tiers;
+  const int16_t* weights;  // Features by lanes, for so many tiers.
+  const int16_t* floors;
+  const uint32_t* hidden;  // For each row, a bit for each lane.
 };
 
 // How the bias enters the steps: see steps.hpp. Without a bias, all three are zero.
@@ -118,23 +140,17 @@ struct Kernels {
   // The same with w - share * x in place of w, and its entries of size `floor` or less taken as zero.
   float (*dot_without)(const PackedRows& rows, uint32_t begin, uint32_t end, const float* w, float share,
                        float floor);
-  // w += factor * x, for each member.
-  void (*add)(const PackedRows& rows, const Member* members, int count, float factor, float* w);
-  // Where |w| > floor, lists the feature's name and its weight times `scale`, and returns their number. Both
-  // lists have room for `width`.
-  size_t (*select)(const float* w, const int32_t* names, size_t width, float floor, float scale,
-                   int32_t* features, float* weights);
+  // w += alpha y x, for each member.
+  void (*add)(const PackedRows& rows, const Member* members, int count, float* w);
+  // Lists the elements from `begin` to `end` whose size is over `floor`, and returns their number. It sets
+  // all of them to zero. Both lists have room for them all.
+  size_t (*take)(float* dense, size_t begin, size_t end, float floor, int32_t* places, float* values);
 
-  float (*norm)(const float* w, size_t width);
-  // Rounds factor * w to 16 bits.
-  void (*round)(const float* w, size_t width, float factor, int16_t* coarse);
-  // Turns `lanes` vectors, each `width` long, into one features-by-lanes block.
-  void (*interleave)(const int16_t* coarse, size_t width, int lanes, int16_t* block);
-  // Scores up to kScanRows rows in every lane, as scores[(row - begin) * kLanes + lane]. Lists in `cells`,
-  // which has room for four more than all, the places where score + error exceeds the lane's floor and the
-  // lane's bit of hidden[row] is clear. Returns their number.
-  int (*scan)(const PackedRows& rows, int32_t begin, int32_t end, const int16_t* block, int lanes,
-              const int16_t* floors, const uint32_t* hidden, int16_t* scores, uint16_t* cells);
+  // Scores up to kScanRows rows in every lane, as scores[(row - begin) * kLanes + lane], which on entry holds
+  // the postings' share. Lists in `cells`, which has room for four more than all, the places where score +
+  // error exceeds the lane's floor and the row is not hidden from the lane. Returns their number.
+  int (*scan)(const CoarseRows& rows, int32_t begin, int32_t end, const ScanLanes& lanes, int16_t* scores,
+              uint16_t* cells);
   // The k-th largest of the scores, for k from 1 to count.
   int16_t (*kth_largest)(const int16_t* scores, size_t count, size_t k);
 };

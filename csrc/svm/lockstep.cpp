@@ -10,14 +10,14 @@ namespace {
 //
 // Lockstep pays while the matrix's rows, divided among the lanes of a register, are fewer than a working set
 // would hold: a number of rows, and more for each positive.
-constexpr float kLeastRows = 150, kRowsPerPositive = 5;
+constexpr float kLeastRows = 125, kRowsPerPositive = 5;
 constexpr float kDampedRows = 8;  // With rho at least this over the number of rows, the bias does not swing.
 constexpr float kPace = 0.9;  // A lane must lower its squared violations by this factor a pass, on average.
 constexpr int kMostPasses = 300;
 constexpr int kProofEvery = 8;  // Late in a run, lanes wait for such a pass, so as to share it.
 // As multiples of the last pass's typical violation:
-constexpr float kFar = 3;         // A row at a bound is set aside beyond this.
-constexpr float kOutlying = 1.8;  // A row is visited again from this.
+constexpr float kFar = 4;         // A row at a bound is set aside beyond this.
+constexpr float kOutlying = 1.6;  // A row is visited again from this.
 
 float rho_share(const Problem& problem) { return std::max(kRho, kDampedRows / std::max(problem.rows(), 16)); }
 
@@ -45,7 +45,6 @@ Lockstep::Lockstep(const Problem& problem, const Settings& settings, const WorkQ
       queue_(queue),
       centring_(centring_of(problem, settings.bias, rho_share(problem))),
       stretch_rows_(std::clamp(problem.rows() / 512, 1, 16)),
-      lane_weights_(problem.width()),
       stretches_(problem.rows() / stretch_rows_ + (problem.rows() % stretch_rows_ != 0)),
       visits_(problem.rows()) {}
 
@@ -181,28 +180,29 @@ void Lockstep::revisit(size_t outliers) {
   for (int pass = 0; pass < kRevisits && outliers; pass++) outliers = sweep(outliers, Pass::revisit);
 }
 
-std::optional<Solution> Lockstep::solution(int number, Writer& writer) {
+Model Lockstep::model(int number) const {
   const Lane& lane = lanes_[number];
-  if (lane.state != State::proven) return std::nullopt;
-  Optimum optimum;
-  optimum.support.reserve(lane.active);
-  optimum.alphas.reserve(lane.active);
+  Model model;
+  model.support.reserve(lane.active);
+  model.alphas.reserve(lane.active);
   double sum = 0, free = 0;  // The sum afresh, without the rounding errors of all the updates.
   for (int32_t row = 0; row < problem_.rows(); row++) {
     const float alpha = alphas_[row * table_lanes_ + number];
     if (alpha == 0) continue;
     const bool positive = positive_[row] >> number & 1;
-    optimum.add_support(row, positive ? alpha : -alpha);
-    sum += optimum.alphas.back();
+    model.add_support(row, positive ? alpha : -alpha);
+    sum += model.alphas.back();
     free += freedom(alpha, lane.terms.cap(problem_.row(row), positive));
   }
   const bool even = lane.terms.is_balanced(sum, kImbalance * lane.terms.tolerance, lane.active);
-  if (!even || !lane.terms.pins_bias(free, sum)) return std::nullopt;
-  for (size_t j = 0; j < lane_weights_.size(); j++) lane_weights_[j] = w_[j * table_lanes_ + number];
-  optimum.w = lane_weights_.data();
-  optimum.intercept = lane.offset + centring_.rho * lane.sum;
-  optimum.positives = lane.positives;
-  return writer.write(std::move(optimum), lane.terms);
+  model.converged = lane.state == State::proven && even && lane.terms.pins_bias(free, sum);
+  model.intercept = lane.offset + centring_.rho * lane.sum;
+  model.positives = lane.positives;
+  return model;
+}
+
+void Lockstep::put_weights_into(int number, float* dense) const {
+  for (size_t j = 0; j < problem_.width(); j++) dense[j] = w_[j * table_lanes_ + number];
 }
 
 }  // namespace gofast::svm

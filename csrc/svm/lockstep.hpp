@@ -8,10 +8,9 @@
 // lanes hold.
 //
 // A lane is proven by a pass over all its rows that takes no step and finds no violation. One that converges
-// slowly is given up, and its task starts again as a Fit.
+// slowly is given up, and its task goes on from there as a Fit.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,8 +29,10 @@ class Lockstep {
 
   // Takes up to Kernels::float_lanes tasks.
   void run(std::span<const Task> tasks);
-  // Of the last run's task in that lane. Nothing, if it must be solved in another way.
-  std::optional<Solution> solution(int number, Writer& writer);
+  // These tell of the last run's task in that lane. A model that has not converged is a place to go on from.
+  Model model(int number) const;
+  const Terms& terms(int number) const { return lanes_[number].terms; }
+  void put_weights_into(int number, float* dense) const;
 
  private:
   enum class Pass { whole, revisit };
@@ -70,7 +71,6 @@ class Lockstep {
   std::vector<Lane> lanes_;
   std::vector<LaneSweep> sweeps_;
   Aligned<float> w_, alphas_;                           // See LaneTables.
-  Aligned<float> lane_weights_;                         // One lane of w_, for the writer.
   std::vector<uint16_t> included_, positive_, active_;  // For each row, a bit for each lane.
   std::vector<int32_t> stretches_;
   std::vector<Visit> visits_;

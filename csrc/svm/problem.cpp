@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "common/isa.hpp"
-#include "svm/scanner.hpp"
 
 namespace gofast::svm {
 namespace {
@@ -59,6 +58,7 @@ struct Problem::Census {
         feature.rows++;
         feature.last_row = row;
         square += value * value;
+        has_negative_values |= value < 0;
       }
       squares[row] = square;
       lengths[row] = end - begin;
@@ -69,6 +69,7 @@ struct Problem::Census {
     }
   }
 
+  bool has_negative_values = false;
   std::vector<Feature> features;
   std::vector<double> squares;
   std::vector<uint32_t> lengths;      // Without the folded features.
@@ -81,6 +82,7 @@ Problem::Problem(SparseView x, std::span<const float> costs) : places_(x.rows(),
   if (largest > 0) scale_ = std::ldexp(1.0, -std::ilogb(std::sqrt(largest) * 1.001) - 1);
   if (scale_ > 1e30)
     throw std::invalid_argument("every row is shorter than 1e-30, so the weights would overflow");
+  has_negative_values_ = census.has_negative_values;
   order_rows(census, costs);
   const std::vector<int32_t> numbers = order_features(census);
   const bool wide = width() > UINT16_MAX;
@@ -103,13 +105,12 @@ void Problem::order_rows(const Census& census, std::span<const float> costs) {
   }
   rows_.reserve(sorted.size());
   for (const int32_t given : given_rows_) {
-    const uint32_t begin = starts_.back();
+    const uint32_t begin = rows_.empty() ? 0 : rows_.back().end;
     if (blocks(given) > UINT32_MAX - begin) throw std::length_error("the matrix has over 2^35 entries");
     const double square = census.squares[given] * scale_ * scale_;
     places_[given] = rows();
-    starts_.push_back(begin + blocks(given));
     rows_.push_back(
-        {begin, starts_.back(), static_cast<float>(square), 0, 0, costs.empty() ? 1 : costs[given]});
+        {begin, begin + blocks(given), static_cast<float>(square), 0, 0, costs.empty() ? 1 : costs[given]});
     norm_sum_ += std::sqrt(square);
   }
   longest_row_ = sorted.empty() ? 0 : size_t{blocks(sorted.back())} * kBlock;
@@ -120,12 +121,12 @@ std::vector<int32_t> Problem::order_features(const Census& census) {
   given_features_ =
       counting_sort(census.shared, [&](int32_t given) { return rows() - census.features[given].rows; });
   shared_features_ = given_features_.size();
-  // An odd number of steps keeps the lanes' vectors, which lie end to end, in different cache sets.
-  mean_.resize(((shared_features() + kBlock + kWidthStep - 1) / kWidthStep | 1) * kWidthStep);
+  mean_.resize(in_whole_steps(shared_features() + kBlock));
   given_features_.resize(width());
   std::vector<int32_t> numbers(census.features.size(), kFolded);
   for (size_t number = 0; number < shared_features(); number++) {
     numbers[given_features_[number]] = number;
+    frequencies_.push_back(census.features[given_features_[number]].rows);
     mean_[number] = census.features[given_features_[number]].sum * scale_ / rows();
   }
   mean_square_ = std::transform_reduce(mean_.begin(), mean_.end(), mean_.begin(), 0.0);
@@ -134,11 +135,9 @@ std::vector<int32_t> Problem::order_features(const Census& census) {
 
 template <class Index>
 void Problem::pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index>& features) {
-  const size_t entries = size_t{starts_.back()} * kBlock;
-  features.resize(entries + kLookAhead);
+  const size_t entries = rows_.empty() ? 0 : size_t{rows_.back().end} * kBlock;
+  features.resize(entries);
   values_.resize(entries);
-  coarse_values_.resize(entries);
-  coarse_rows_.resize(rows());
   const float scale = scale_;
   for (int32_t given = 0; given < x.rows(); folded_.end_row(), given++) {
     if (places_[given] < 0) continue;
@@ -159,14 +158,17 @@ void Problem::pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index
       }
     }
     for (; at < length; at++) row_features[at] = shared_features() + at % kBlock;
-    coarse_rows_[places_[given]] = coarsen({row_values, length}, row.square, coarse_values_.data() + begin);
   }
 }
 
 PackedRows Problem::packed() const {
   const void* features = wide_.empty() ? static_cast<const void*>(narrow_.data()) : wide_.data();
-  return {starts_.data(),      features, values_.data(), coarse_values_.data(), rows_.data(),
-          coarse_rows_.data(), width()};
+  return {features, values_.data(), rows_.data()};
+}
+
+const CoarseMatrix& Problem::coarse() const {
+  std::call_once(coarsening_, [&] { coarse_.emplace(*this); });
+  return *coarse_;
 }
 
 }  // namespace gofast::svm

@@ -8,11 +8,14 @@
 //   exact, and frees every constant of the solver from the data's units.
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "common/sparse.hpp"
 #include "svm/aligned.hpp"
+#include "svm/coarse.hpp"
 #include "svm/kernels.hpp"
 
 namespace gofast::svm {
@@ -39,6 +42,8 @@ class Problem {
   // The length of a weight vector. It ends in spare features, which padding points at.
   size_t width() const { return mean_.size(); }
   size_t shared_features() const { return shared_features_; }
+  int32_t frequency(size_t feature) const { return frequencies_[feature]; }  // The rows that have it.
+  bool has_negative_values() const { return has_negative_values_; }
   size_t longest_row() const { return longest_row_; }
   double mean_length() const { return static_cast<double>(values_.size()) / std::max(rows(), 1); }
   double scale() const { return scale_; }
@@ -49,13 +54,14 @@ class Problem {
 
   const Kernels& kernels() const { return *kernels_; }
   PackedRows packed() const;
+  const CoarseMatrix& coarse() const;                   // Made on first use.
   SparseView folded() const { return folded_.view(); }  // By the caller's rows and features.
 
   // Calls visit(place in its block, feature, value) for the row's entries that are not folded, padding too.
   template <class Visit>
   void for_entries(int32_t index, Visit visit) const {
     const auto walk = [&](const auto& features) {
-      for (size_t k = size_t{starts_[index]} * kBlock; k < size_t{starts_[index + 1]} * kBlock; k += kBlock) {
+      for (size_t k = size_t{row(index).begin} * kBlock; k < size_t{row(index).end} * kBlock; k += kBlock) {
         for (int place = 0; place < kBlock; place++) visit(place, features[k + place], values_[k + place]);
       }
     };
@@ -70,13 +76,13 @@ class Problem {
   void pack(SparseView x, std::span<const int32_t> numbers, Aligned<Index>& features);
 
   std::vector<Row> rows_;
-  std::vector<int32_t> places_, given_rows_, given_features_;
-  std::vector<uint32_t> starts_{0};
+  std::vector<int32_t> places_, given_rows_, given_features_, frequencies_;
   Aligned<uint16_t> narrow_;
   Aligned<uint32_t> wide_;
   Aligned<float> values_, mean_;
-  Aligned<int16_t> coarse_values_;
-  std::vector<CoarseRow> coarse_rows_;
+  mutable std::optional<CoarseMatrix> coarse_;
+  mutable std::once_flag coarsening_;
+  bool has_negative_values_ = false;
   Sparse folded_;
   size_t shared_features_ = 0, longest_row_ = 0;
   double scale_ = 1, norm_sum_ = 0;

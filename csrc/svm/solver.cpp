@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -47,6 +48,17 @@ struct Job {
   std::vector<size_t> tasks;
 };
 
+// Tasks with about as many positives share a scan best, so they are taken from the commonest to the rarest.
+// That is only within windows, since a solution waits in memory for all the earlier ones.
+std::vector<size_t> order_of(std::span<const Task> tasks) {
+  constexpr size_t kWindow = 1024;
+  std::vector<size_t> order(tasks.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(
+      order, {}, [&](size_t task) { return std::pair(task / kWindow, -std::ssize(tasks[task].positives)); });
+  return order;
+}
+
 // A team stands where its first task did. Teams are left short where full ones would leave a thread idle.
 std::vector<Job> plan_jobs(const Problem& problem, std::span<const Task> tasks, const Settings& settings,
                            size_t threads) {
@@ -56,7 +68,7 @@ std::vector<Job> plan_jobs(const Problem& problem, std::span<const Task> tasks, 
   const size_t team_size = std::min<size_t>(share, problem.kernels().float_lanes);
   std::vector<Job> jobs;
   std::optional<size_t> team;  // The job that is being filled.
-  for (size_t task = 0; task < tasks.size(); task++) {
+  for (const size_t task : order_of(tasks)) {
     if (suited[task] && team && jobs[*team].tasks.size() < team_size) {
       jobs[*team].tasks.push_back(task);
       continue;
@@ -75,85 +87,112 @@ class Worker {
          std::span<const Job> jobs, size_t lanes, WorkQueue& queue, InOrder& solutions)
       : problem_(problem),
         tasks_(tasks),
-        settings_(settings),
         jobs_(jobs),
         queue_(queue),
         solutions_(solutions),
-        writer_(problem, settings),
-        tasks_in_lanes_(lanes) {}
+        workspace_(problem, settings, queue),
+        seats_(lanes) {}
 
   void run() {
-    std::vector<size_t> waiting;
-    for (size_t lane = 0; lane < tasks_in_lanes_.size() && refill(lane); lane++) waiting.push_back(lane);
-    while (!waiting.empty() && !queue_.stopping()) {
+    while (fill_lanes()) {
       scanner_->scan();
-      std::erase_if(waiting, [&](size_t lane) {
-        if (queue_.stopping()) return true;
-        return hand_in(tasks_in_lanes_[lane], fits_[lane].resume()) && !refill(lane);
-      });
+      for (Seat& seat : seats_) {
+        if (seat.fit && !queue_.stopping()) end_turn(seat, seat.fit->resume());
+      }
     }
   }
 
  private:
-  // Returns whether there was a solution.
-  bool hand_in(size_t task, std::optional<Solution>&& solution) {
-    if (!solution) return false;
-    solutions_.finish(task, std::move(*solution));
-    queue_.finish();
-    return true;
+  struct Seat {
+    size_t task = 0;
+    std::optional<Fit> fit;
+  };
+  struct Waiting {
+    size_t task;
+    Model start;  // Where lockstep left it, if it was there.
+  };
+
+  // Starts tasks in the free lanes, and returns whether any needs a scan. A working set grows with its
+  // positives, so very common codes of a tall matrix leave lanes empty, to bound the memory.
+  bool fill_lanes() {
+    const size_t most_positives = 20'000 + problem_.rows() / 50;
+    for (size_t lane = 0; lane < seats_.size(); lane++) {
+      Seat& seat = seats_[lane];
+      while (!seat.fit && seated_positives_ < most_positives) {
+        const auto next = next_task();
+        if (!next) break;
+        if (!scanner_) {
+          scanner_.emplace(problem_, seats_.size() > kFewLanes ? kLanes : kFewLanes, workspace_.dense.data());
+        }
+        seat.task = next->task;
+        seated_positives_ += tasks_[seat.task].positives.size();
+        end_turn(seat,
+                 seat.fit.emplace(workspace_, scanner_->lane(lane), tasks_[seat.task]).begin(next->start));
+      }
+    }
+    return !queue_.stopping() &&
+           std::ranges::any_of(seats_, [](const Seat& seat) { return seat.fit.has_value(); });
   }
 
-  // Starts tasks in a lane until one needs a scan, and returns false if none is left.
-  bool refill(size_t lane) {
-    while (const auto task = next_task()) {
-      if (!scanner_) scanner_.emplace(problem_, tasks_in_lanes_.size() > kFewLanes ? kLanes : kFewLanes);
-      if (lane == fits_.size())
-        fits_.emplace_back(problem_, settings_, scanner_->lane(lane), writer_, queue_);
-      tasks_in_lanes_[lane] = *task;
-      if (!hand_in(*task, fits_[lane].begin(tasks_[*task]))) return true;
-    }
-    return false;
+  void end_turn(Seat& seat, std::optional<Solution>&& solution) {
+    if (!solution) return;
+    seat.fit.reset();
+    seated_positives_ -= tasks_[seat.task].positives.size();
+    hand_in(seat.task, std::move(*solution));
+  }
+
+  void hand_in(size_t task, Solution&& solution) {
+    solutions_.finish(task, std::move(solution));
+    queue_.finish();
   }
 
   // The next task for a lane. Teams that come before it are solved on the way.
-  std::optional<size_t> next_task() {
+  std::optional<Waiting> next_task() {
     while (given_up_.empty()) {
       const auto job = queue_.take();
       if (!job) return std::nullopt;
       if (!jobs_[*job].in_lockstep) {
         lockstep_.reset();  // Its tables are large, and teams mostly come first.
-        return jobs_[*job].tasks[0];
+        return Waiting{jobs_[*job].tasks[0], {}};
       }
       run_team(jobs_[*job].tasks);
     }
     if (queue_.stopping()) return std::nullopt;  // A team that is cut short gives up all its tasks.
-    const size_t task = given_up_.front();
+    Waiting next = std::move(given_up_.front());
     given_up_.pop_front();
-    return task;
+    return next;
   }
 
   void run_team(std::span<const size_t> numbers) {
     std::vector<Task> team;
     for (const size_t task : numbers) team.push_back(tasks_[task]);
-    if (!lockstep_) lockstep_.emplace(problem_, settings_, queue_);
+    if (!lockstep_) lockstep_.emplace(problem_, workspace_.settings, queue_);
     lockstep_->run(team);
+    SparseVector weights;
     for (size_t lane = 0; lane < team.size(); lane++) {
-      if (!hand_in(numbers[lane], lockstep_->solution(lane, writer_))) given_up_.push_back(numbers[lane]);
+      Model model = lockstep_->model(lane);
+      if (!model.converged) {
+        given_up_.push_back({numbers[lane], std::move(model)});
+        continue;
+      }
+      lockstep_->put_weights_into(lane, workspace_.dense.data());
+      weights.clear();
+      weights.take(problem_.kernels(), workspace_.dense.data(), 0, problem_.width(), 0);
+      hand_in(numbers[lane], workspace_.writer.write(std::move(model), weights, lockstep_->terms(lane)));
     }
   }
 
   const Problem& problem_;
   const std::span<const Task> tasks_;
-  const Settings& settings_;
   const std::span<const Job> jobs_;
   WorkQueue& queue_;
   InOrder& solutions_;
-  Writer writer_;
+  Workspace workspace_;
   std::optional<Lockstep> lockstep_;
-  std::deque<size_t> given_up_;  // By lockstep. They come first for a lane.
+  std::deque<Waiting> given_up_;  // By lockstep. They come first for a lane.
   std::optional<Scanner> scanner_;
-  std::vector<Fit> fits_;
-  std::vector<size_t> tasks_in_lanes_;
+  std::vector<Seat> seats_;  // One for each lane.
+  size_t seated_positives_ = 0;
 };
 
 }  // namespace

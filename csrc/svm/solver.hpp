@@ -15,8 +15,8 @@
 // Few rows end with alpha_i > 0, so a task alternates between two steps (fit.hpp): coordinate descent on a
 // small working set (descent.hpp), and a scan of all other rows for violators, which up to 32 tasks share
 // (scanner.hpp). Where many rows will, up to 16 tasks descend on all of them together (lockstep.hpp). Both
-// work in single precision. A finer tolerance is reached in double precision (refining.hpp), and the rare
-// task on which descent crawls is finished by an active-set method (active_set.hpp).
+// work in single precision. Newton's method in double precision (newton.hpp) finishes the rare task on which
+// they crawl, and reaches finer tolerances.
 //
 // A solution depends only on the matrix, the task, the settings and the instruction set: never on threads or
 // on the other tasks.

@@ -3,12 +3,13 @@
 
 #include <vector>
 
+#include "svm/sparse_vector.hpp"
 #include "svm/terms.hpp"
 
 namespace gofast::svm {
 
-// A task's optimum, or as near to it as the task came, by the Problem's rows and features.
-struct Optimum {
+// A task's alphas and bias, by the Problem's rows.
+struct Model {
   void add_support(int32_t row, double signed_alpha) {
     if (signed_alpha == 0) return;
     support.push_back(row);
@@ -17,7 +18,6 @@ struct Optimum {
 
   std::vector<int32_t> support{};
   std::vector<double> alphas{};  // Times y.
-  const float* w = nullptr;
   double intercept = 0;
   size_t positives = 0;
   bool converged = true;
@@ -25,17 +25,18 @@ struct Optimum {
 
 class Writer {
  public:
-  Writer(const Problem& problem, const Settings& settings);
+  Writer(const Problem& problem, const Settings& settings, float* dense);
 
-  Solution write(Optimum&& optimum, const Terms& terms);
+  Solution write(Model&& model, const SparseVector& w, const Terms& terms);
 
  private:
-  void write_weights(const Optimum& optimum, Solution& solution);
-  void estimate_held_out(const Optimum& optimum, Solution& solution) const;
+  void write_weights(const Model& model, const SparseVector& w, Solution& solution);
+  void estimate_held_out(const Model& model, const SparseVector& w, Solution& solution) const;
 
   const Problem& problem_;
   const Settings& settings_;
-  const float floor_;  // Weights of this size or less are left out.
+  const float floor_;   // Weights of this size or less are left out.
+  float* const dense_;  // The thread's vector of zeros.
   std::vector<int32_t> features_;
   std::vector<float> weights_;
 };

@@ -34,12 +34,13 @@ _SCORES_AT_ONCE = 1 << 24  # Bounds the memory of `predict`.
 class LinearSVM(ClassifierMixin, BaseEstimator):
     """Exact linear SVMs with hinge loss and an unregularised intercept: binary, one-against-the-rest or multi-label.
 
-    C: the price of a margin error. None is 1 / (the rows' mean norm)^2, which is 1 for rows of unit length.
+    C: the price of a margin error. None is SVM Light's default, 1 / (the rows' mean norm)^2.
     cost_factor: multiplies C for each model's positives.
     class_weight: multiplies C for each class's rows: {class: weight}, or "balanced". With multi-label `y` the classes
         are 0 and 1, and each label is balanced by itself.
     tol: no row's optimality condition is violated by more than this.
     max_iterations: the most passes over a model's rows. One ConvergenceWarning counts the models that reach it.
+    prune: drop the weights of this size or less, after the exact solve.
     threads: None for all cores.
 
     The models do not depend on `threads` or on the order of the rows, and a sample weight of 2 gives exactly the
@@ -49,13 +50,14 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        C: float | None = None,
+        C: float | None = 1.0,
         *,
         cost_factor: float = 1.0,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         fit_intercept: bool = True,
         tol: float = 1e-3,
         max_iterations: int = MAX_ITERATIONS,
+        prune: float = 0.0,
         threads: int | None = None,
     ) -> None:
         self.C = C
@@ -64,13 +66,16 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         self.fit_intercept = fit_intercept
         self.tol = tol
         self.max_iterations = max_iterations
+        self.prune = prune
         self.threads = threads
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """Train on X, dense or sparse. `y` is a class for each row, or a dense or sparse 0/1 matrix of labels."""
         if hasattr(self, "models_"):  # If this fit fails, they must not be read with the new classes.
             delattr(self, "models_")
-        settings = SolverSettings(self.C, self.cost_factor, self.fit_intercept, self.tol, self.max_iterations)
+        settings = SolverSettings(
+            self.C, self.cost_factor, self.fit_intercept, self.tol, self.max_iterations, self.prune
+        )
         if y is None:
             raise InputError("LinearSVM requires y to be passed, but the target y is None")
         if isinstance(self.class_weight, Mapping) and not all(0 < w < np.inf for w in self.class_weight.values()):

@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn import datasets
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
@@ -57,10 +58,10 @@ def test_multi_class_is_one_against_the_rest_with_both_weights():
     assert scores == pytest.approx(X @ model.coef_.T + model.intercept_, abs=1e-4)
 
 
-def test_default_cost_is_svm_lights_and_follows_the_weights():
+def test_no_cost_means_svm_lights_and_follows_the_weights():
     for weights in (np.ones(90), WEIGHTS):
         C = np.average(np.linalg.norm(X, axis=1), weights=weights) ** -2
-        scores = LinearSVM(tol=1e-4).fit(X, LABELS[:, 0], weights).decision_function(X)
+        scores = LinearSVM(C=None, tol=1e-4).fit(X, LABELS[:, 0], weights).decision_function(X)
         assert scores == libsvm(LABELS[:, 0], C * weights)
 
 
@@ -158,3 +159,16 @@ def test_a_table_of_texts_is_not_read_as_its_column_names():
     for table in (Frame(["abstract"]), {"abstract": ["liver cells", "heart valves"]}):
         with pytest.raises(ValueError, match="pass its texts alone"):
             gofast.Vectorizer().fit(table)
+
+
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine])
+def test_the_defaults_suit_unscaled_tables(load):
+    """With SVM Light's default C, both are under 0.7."""
+    assert cross_val_score(LinearSVM(), *load(return_X_y=True)).mean() > 0.93
+
+
+def test_pruning_drops_the_small_weights():
+    X, y = datasets.load_wine(return_X_y=True)
+    whole = LinearSVM().fit(X, y).coef_
+    assert 0 < np.count_nonzero(abs(whole) > 0.05) < whole.size
+    assert np.array_equal(LinearSVM(prune=0.05).fit(X, y).coef_, np.where(abs(whole) > 0.05, whole, 0))

@@ -1,6 +1,6 @@
 // Runs the solver's paths under the sanitizers, on each instruction set: lockstep, scans, threads, omitted
-// rows, wide indices and the active-set method. Checks that every margin is respected and that threads change
-// nothing.
+// rows, wide indices, postings and Newton's method. Checks that every margin is respected and that threads
+// change nothing.
 #include <cstdio>
 #include <cstdlib>
 #include <random>
@@ -41,9 +41,8 @@ void check_that_lockstep_finishes() {
   const svm::Settings settings;
   const WorkQueue queue(1);
   svm::Lockstep lockstep(problem, settings, queue);
-  svm::Writer writer(problem, settings);
   lockstep.run({&task, 1});
-  require(svm::Lockstep::suits(problem, settings, task) && lockstep.solution(0, writer), "lockstep finishes");
+  require(svm::Lockstep::suits(problem, settings, task) && lockstep.model(0).converged, "lockstep finishes");
 }
 
 // The tasks go from common to rare.
@@ -86,6 +85,7 @@ int main() {
     setenv("GOFAST_ISA", isa.c_str(), 1);
     check_that_lockstep_finishes();
     check(3500, 3000, 400, 40, {.estimate_held_out = true});
+    check(3000, 80'000, 3000, 12, {});
     check(600, 300, 40, 20, {});
     check(257, 300, 40, 3, {.bias = false});
     check(300, 6, 1, 4, {.C = 1000});

@@ -1,4 +1,5 @@
 import _thread
+import resource
 import threading
 import time
 
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import sparse
+from scipy import optimize, sparse
 from svm.optimality import assert_optimal, default_c, libsvm_scores, solve
 
 import gofast
@@ -96,6 +97,120 @@ def test_rows_too_long_for_the_scan_to_bound():
     assert_optimal(X, Y, solve(X, Y))
 
 
+def long_tailed(rows=6000, width=400_000, length=60, seed=0):
+    """Rows of unit length whose words follow Zipf's law, with shared ones in every tier of the scan and past them."""
+    random = np.random.default_rng(seed)
+    words = (width ** random.random((rows, length))).astype(int)
+    words[1::2, :30] = words[::2, :30] = random.integers(0, width, (rows // 2, 30))
+    X = sparse.csr_array((np.log(2 + words.ravel()), (np.arange(rows).repeat(length), words.ravel())), (rows, width))
+    assert np.count_nonzero(np.bincount(X.indices) > 1) > 2**16
+    return sparse.diags_array(X.power(2).sum(axis=1) ** -0.5) @ X
+
+
+def codes_of(height, *positives):
+    return np.column_stack([np.isin(np.arange(height), rows) for rows in positives])
+
+
+@pytest.mark.usefixtures("every_isa")
+@pytest.mark.parametrize("signs", [[1], [1, 1, -1]], ids=["no negative value", "negative values"])
+def test_rare_codes_of_a_long_tail_reach_the_optimum(signs):
+    X = long_tailed()
+    X.data *= np.random.default_rng(0).choice(signs, X.nnz)
+    random = np.random.default_rng(1)
+    Y = codes_of(X.shape[0], *(random.choice(X.shape[0], count) for count in [1] * 8 + [2, 2, 3, 5, 10, 20, 45]))
+    solved = solve(X, Y)
+    assert_optimal(X, Y, solved)
+    alone = solve(X, Y[:, [3]])
+    assert (alone.models.weights != solved.models.weights[[3]]).nnz == 0
+
+
+def test_a_negative_weight_on_a_negative_value_makes_a_violator_that_is_found():
+    """The last row shares no word with the positive. Only the rare words of row 1, a support vector, raise it."""
+    X = long_tailed()
+    X = sparse.vstack([X, -X[[1]].multiply(X[[0]].toarray() == 0)])
+    Y = codes_of(X.shape[0], [0])
+    solved = solve(X, Y)
+    assert_optimal(X, Y, solved)
+    assert X.shape[0] - 1 in solved.alphas.columns
+
+
+@pytest.mark.parametrize("kind", ["no word in common", "no word at all", "one duplicate", "fifty duplicates"])
+def test_a_lone_positive_reaches_the_optimum_whatever_its_neighbours(kind):
+    X = long_tailed()
+    added = {
+        "no word in common": sparse.eye_array(1, X.shape[1]),
+        "no word at all": sparse.csr_array((1, X.shape[1])),
+        "one duplicate": X[[7]],
+        "fifty duplicates": X[[7] * 50],
+    }[kind]
+    X = sparse.vstack([added, X])
+    Y = codes_of(X.shape[0], [0])
+    assert_optimal(X, Y, solve(X, Y))
+
+
+def test_codes_with_the_same_documents_get_the_model_that_each_gets_alone():
+    X, Y = problem(codes=3)
+    picked = [0, 1, 0, 2, 2, 1]
+    omitted = np.zeros((len(Y), 6), bool)
+    omitted[:50, 5] = True
+    together = solve(X, Y[:, picked], omitted=omitted)
+    for place, code in enumerate(picked):
+        alone = solve(X, Y[:, [code]], omitted=omitted[:, [place]])
+        assert alone.models.intercepts[0] == together.models.intercepts[place]
+        for part in (lambda solved: solved.models.rows, lambda solved: solved.alphas, lambda solved: solved.held_out):
+            assert (part(alone).to_scipy() != part(together).to_scipy()[[place]]).nnz == 0
+
+
+def test_memory_follows_the_entries_and_not_the_width():
+    X = sparse.csr_array(([1.0, 1.0, 2.0], ([0, 1, 2], [5, 2**28 - 1, 2**28 - 1])), (3, 2**28))
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    scores = gofast.train_svms(X, [1, 0, 0], C=10).decision_function(X)
+    assert scores.ravel() == pytest.approx([1, -1, -2], abs=2e-3)
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 200_000  # Kilobytes. It would take 5 GB.
+
+
+def dated_rows():
+    """Five standard normal columns, a year and a Unix time."""
+    random = np.random.default_rng(0)
+    normal, years, times = (
+        random.normal(size=(600, 5)),
+        random.integers(1990, 2025, 600),
+        random.uniform(1.5e9, 1.7e9, 600),
+    )
+    y = normal @ [1, -1, 0.5, 0, 0] + (years - 2007) / 10 + (times - 1.6e9) / 6e7 + random.normal(size=600) > 0
+    return np.c_[normal, years, times].astype(np.float32).astype(float), y
+
+
+@pytest.mark.parametrize("C", [1e-3, 1, 100, 1e4])
+def test_badly_scaled_columns_reach_the_optimum_in_few_iterations(C):
+    """The oracle is SLSQP on the primal problem, in standardised columns with the penalty scaled to match."""
+    X, y = dated_rows()
+    X, y = X[:150], y[:150]
+    signs, spreads = 2.0 * y - 1, X.std(axis=0)
+    margins = np.c_[signs[:, None] * np.c_[(X - X.mean(axis=0)) / spreads, np.ones(len(y))], np.eye(len(y))]
+    penalty, price = np.r_[spreads**-2 / C, np.zeros(len(y) + 1)], np.r_[np.zeros(8), np.ones(len(y))]
+    best = optimize.minimize(
+        lambda v: (penalty @ v**2 / 2 + price @ v, penalty * v + price),
+        price,
+        jac=True,
+        method="SLSQP",
+        bounds=[(None, None)] * 8 + [(0, None)] * len(y),
+        constraints=optimize.LinearConstraint(margins, lb=1),
+        options={"maxiter": 1000, "ftol": 1e-9},
+    )
+    solved = solve(X, y[:, None], C=C, max_iterations=1000)
+    w = solved.models.weights.toarray()[0].astype(float)
+    objective = w @ w / 2 / C + np.maximum(0, 1 - signs * (X @ w + solved.models.intercepts[0])).sum()
+    assert solved.converged.all()
+    assert objective == pytest.approx(best.fun, rel=1e-3)
+
+
+def test_words_beside_an_unscaled_column_reach_the_optimum():
+    X, Y = problem(rows=1500, width=4000, codes=2, density=0.01)
+    X = sparse.hstack([X, np.random.default_rng(0).integers(1950, 2025, (1500, 1))])
+    assert_optimal(X, Y, solve(X, Y, C=1), C=1)
+
+
 AWKWARD = {
     "far from the origin": lambda X, random: X + 100,
     "columns of very different scales": lambda X, random: X * np.logspace(-3, 3, X.shape[1]),
@@ -137,7 +252,7 @@ def test_a_tolerance_finer_than_single_precision():
 
 
 @pytest.mark.parametrize("bias", [True, False])
-def test_a_fine_tolerance_with_more_free_alphas_than_the_active_set_method_holds(bias):
+def test_a_fine_tolerance_with_thousands_of_free_alphas(bias):
     X, Y = problem(rows=9000, width=60_000, codes=1, density=0.0005, share=0.5)
     solved = solve(X, Y, C=10, tol=1e-7, bias=bias)
     assert np.count_nonzero(abs(solved.alphas.values) < 9) > 6000
@@ -236,7 +351,7 @@ def test_scores_are_the_weights_product():
 
 def test_pruning_drops_small_weights_and_changes_no_other():
     X, Y = problem()
-    whole, pruned = (solve(X, Y, prune=prune).models.weights.toarray() for prune in (0, 0.05))
+    whole, pruned = (gofast.train_svms(X, Y, prune=prune).weights.toarray() for prune in (0, 0.05))
     assert np.array_equal(pruned, np.where(abs(whole) > 0.05, whole, 0))
 
 
@@ -250,11 +365,11 @@ def test_the_iteration_limit_warns_once():
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_a_long_solve(threads):
-    X, Y = problem(rows=4000, width=3000, codes=1, density=0.05, share=0.5)
+    X, Y = problem(rows=4000, width=3000, codes=500, density=0.05, share=0.5)
     threading.Timer(0.3, _thread.interrupt_main).start()
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        gofast.train_svms(X, np.tile(Y, 500), C=1000, tol=1e-10, threads=threads)  # Hours of work.
+        gofast.train_svms(X, Y, C=1000, tol=1e-10, threads=threads)  # Hours of work.
     assert time.process_time() - start < 2
 
 

@@ -43,7 +43,7 @@ def assert_describes_the_predictions(report, y):
 
 
 @pytest.mark.parametrize("C", [1, 100])
-@pytest.mark.parametrize("columns", ["incomes and prices"])
+@pytest.mark.parametrize("columns", COLUMNS)
 def test_the_file_holds_the_optimum(learn, classify, columns, C):
     standard, y = write_problem(COLUMNS[columns])
     printed = learn("-c", C, "train", "model")

@@ -18,8 +18,13 @@ struct Entries {
         count(size_t{end - begin} * kBlock) {}
   Entries(const PackedRows& rows, const auto& row) : Entries(rows, row.begin, row.end) {}
 
-  // Enough for an abstract; the hardware follows a longer row by itself.
-  void prefetch() const {
+  // Most rows end within 96 entries, so those are fetched without a branch. Unless this is inlined, the
+  // compiler takes it for a function with no effect, and drops it.
+  [[gnu::always_inline]] void prefetch() const {
+    for (size_t k = 96; k < count; k += 32) {
+      for (size_t at = k; at < k + 32; at += 64 / sizeof(Index)) __builtin_prefetch(features + at);
+      for (size_t at = k; at < k + 32; at += 64 / sizeof(float)) __builtin_prefetch(values + at);
+    }
     for (size_t k = 0; k < 96; k += 64 / sizeof(Index)) __builtin_prefetch(features + k);
     for (size_t k = 0; k < 96; k += 64 / sizeof(float)) __builtin_prefetch(values + k);
   }
@@ -86,39 +91,47 @@ template <class Index>
 void measure(const PackedRows& rows, Member* members, int count, const float* w, float intercept) {
   for (int k = 0; k < count; k++) {
     Member& member = members[k];
-    Entries<Index>(rows, members[k + 3 < count ? k + 3 : k]).prefetch();
+    Entries<Index>(rows, members[k + 6 < count ? k + 6 : k]).prefetch();
     const float product = dot<Index>(rows, member.begin, member.end, w);
     member.gradient = member.y * (product + intercept) + member.alpha * member.own - 1;
   }
 }
 
 template <class Index>
-void add(const PackedRows& rows, const Member* members, int count, float factor, float* w) {
+void add(const PackedRows& rows, const Member* members, int count, float* w) {
   for (int k = 0; k < count; k++) {
     Entries<Index>(rows, members[k + 3 < count ? k + 3 : k]).prefetch();
     const Entries<Index> x(rows, members[k]);
-    x.update(w, splat(factor), [&](size_t at) { return gather(w, x.features + at); });
+    x.update(w, splat(members[k].alpha * members[k].y),
+             [&](size_t at) { return gather(w, x.features + at); });
   }
 }
 
-inline size_t select(const float* w, const int32_t* names, size_t width, float floor, float scale,
-                     int32_t* features, float* weights) {
-  size_t count = 0;
+inline size_t take(float* dense, size_t begin, size_t end, float floor, int32_t* places, float* values) {
+  int32_t in_use[kTakenAtOnce / kFloats];  // Most vectors are all zeros, but too irregularly for a branch.
+  size_t vectors = 0, count = 0;
+  for (size_t j = begin; j < end; j += kFloats) {
+    in_use[vectors] = j;
+    vectors += any_bit(load<Ints>(dense + j));
+  }
+  for (size_t vector = 0; vector < vectors; vector++) {
+    const int32_t first = in_use[vector];
+    const Floats some = load<Floats>(dense + first);
+    store(dense + first, Floats{});
 #if defined(__AVX512BW__)
-  for (size_t j = 0; j < width; j += kFloats) {
-    const Floats some = load<Floats>(w + j);
     const uint32_t large = above(larger(some, -some), Floats{} + floor);
-    store(features + count, _mm512_maskz_compress_epi32(large, load<__m512i>(names + j)));
-    store(weights + count, _mm512_maskz_compress_ps(large, some * scale));
+    const Ints numbers = Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + first;
+    store(places + count, _mm512_maskz_compress_epi32(large, __m512i(numbers)));
+    store(values + count, _mm512_maskz_compress_ps(large, some));
     count += __builtin_popcount(large);
-  }
 #else
-  for (size_t j = 0; j < width; j++) {
-    features[count] = names[j];
-    weights[count] = w[j] * scale;
-    count += __builtin_fabsf(w[j]) > floor;
-  }
+    for (int k = 0; k < kFloats; k++) {
+      places[count] = first + k;
+      values[count] = some[k];
+      count += __builtin_fabsf(some[k]) > floor;
+    }
 #endif
+  }
   return count;
 }
 

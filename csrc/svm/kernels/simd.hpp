@@ -95,6 +95,16 @@ inline uint32_t above(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP
 inline uint32_t above(Floats a, Floats b) { return _mm256_movemask_ps(__m256(a > b)); }
 #endif
 
+inline bool any_bit(Ints v) {
+#if defined(__AVX512BW__)
+  return _mm512_test_epi32_mask(__m512i(v), __m512i(v));
+#elif defined(__AVX2__)
+  return !_mm256_testz_si256(__m256i(v), __m256i(v));
+#else
+  return v[0] | v[1] | v[2] | v[3];
+#endif
+}
+
 // multiply(a, b) is a b / 2^15, rounded.
 #if defined(__x86_64__)
 inline Shorts8 multiply(Shorts8 a, Shorts8 b) {

@@ -17,8 +17,10 @@ def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
     """Deal the codes out like cards, the commonest first, so that every hand is about the same work.
 
     They go a team at a time, unless that would leave a hand empty, since the solver takes common codes together.
+    Codes with the same first document go side by side, since it solves equal ones once.
     """
-    order = codes[np.argsort(-np.diff(positives.starts)[codes], kind="stable")]
+    first_documents = np.append(positives.columns, np.int32(0))[positives.starts[codes]]
+    order = codes[np.lexsort((first_documents, -np.diff(positives.starts)[codes]))]
     owners = np.arange(len(order)) // np.clip(len(order) // hands, 1, TEAM) % hands
     return [order[owners == hand] for hand in range(hands)]
 

@@ -40,7 +40,7 @@ class SolverSettings(msgspec.Struct, frozen=True):
                 raise InputError(f"{name} must be a number above 0; got {value!r}")
         if not (isinstance(self.max_iterations, Integral) and 0 < self.max_iterations < 2**31):
             raise InputError(f"max_iterations must be a whole number from 1 to 2^31 - 1; got {self.max_iterations!r}")
-        if not 0 <= self.prune < math.inf:
+        if not (isinstance(self.prune, Real) and 0 <= float(self.prune) < math.inf):
             raise InputError(f"prune must be a number, 0 or more; got {self.prune!r}")
 
 
@@ -60,6 +60,10 @@ class Solver:
 
     def __init__(self, X: Rows, costs: ArrayLike | None = None) -> None:
         self.height, self.width = X.height, X.width
+        # The core keeps a few numbers for each feature, so of very many, such as hashed ones, it gets those in use.
+        self._features = np.unique(X.columns) if X.width > len(X.columns) else None
+        if self._features is not None:
+            X = X.only_columns(self._features)
         try:
             self._problem = native.Problem(X, _row_costs(costs, X.height))
         except ValueError as error:
@@ -97,7 +101,10 @@ class Solver:
         weights, held_out, alphas, intercepts, converged = self._problem.solve(
             positives, omitted, terms, thread_count(threads), advance
         )
-        models = LinearModels(Rows(*weights, self.width), intercepts.astype(np.float32))
+        starts, columns, values = weights
+        if self._features is not None:
+            columns = self._features[columns]
+        models = LinearModels(Rows(starts, columns, values, self.width), intercepts.astype(np.float32))
         return Solved(models, Rows(*held_out, self.height), converged.astype(bool), Rows(*alphas, self.height))
 
 
@@ -125,6 +132,7 @@ def train_svms(
     rows: ArrayLike | None = None,
     costs: ArrayLike | None = None,
     max_iterations: int = MAX_ITERATIONS,
+    prune: float = 0.0,
 ) -> LinearModels:
     """Train an exact linear SVM, with hinge loss and an unregularised bias, for each column of Y.
 
@@ -137,10 +145,12 @@ def train_svms(
     rows: train on these rows only, as indices or a boolean mask.
     costs: multiplies C for each row. A cost of 0 leaves the row out.
     max_iterations: the most passes over a code's rows. One ConvergenceWarning counts the codes that reach it.
+    prune: drop the weights of this size or less, after the exact solve. For rows of unit length 0.05 costs next to no
+        accuracy, and saves most of the memory.
 
     Raises InputError, a ValueError, for a malformed matrix, a NaN or a setting out of range.
     """
-    settings = SolverSettings(C, cost_factor, bias, tol, max_iterations)
+    settings = SolverSettings(C, cost_factor, bias, tol, max_iterations, prune)
     documents = Rows.of(X)
     positives = _positives(Y, documents.height)
     if rows is not None:
