@@ -1,17 +1,36 @@
-"""gofast against the label-tree learners. A workload NAME is trained on, and NAME-test is predicted."""
+"""gofast and the label-tree learners, each as two contenders.
 
-import json
+The first trains on the workload NAME and saves its model in a folder. The second loads that, and predicts NAME-test.
+"""
+
+import pickle
 import tempfile
-from dataclasses import asdict
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from bench import PEERS, Clock, Measurement, data, measure
+from bench import Clock, Environment, Measurement, measure
 from bench.workloads import load
 
 TOP = 10
+PRUNE = 0.05
+
+Contender = Callable[..., Any]
+
+
+def trained_and_tested(
+    name: str, training: Contender, top: Contender, *settings: object, environment: Environment | None = None
+) -> tuple[Measurement, Measurement]:
+    """One run of training, and the prediction. Both have the prediction's precision as their figures."""
+    load(name), load(f"{name}-test")  # A peer's environment cannot make them.
+    with tempfile.TemporaryDirectory() as folder:
+        trained = measure(training, name, folder, *settings, environment=environment, repeats=1)
+        tested = measure(top, name, folder, environment=environment)
+    trained.figures = tested.figures
+    return trained, tested
 
 
 def _precision(name: str, best: np.ndarray) -> dict[str, float]:
@@ -25,32 +44,26 @@ def _ranked(scores: sparse.csr_matrix) -> np.ndarray:
     return np.array([np.resize(row.indices[np.argsort(-row.data)], TOP) for row in sparse.csr_matrix(scores)])
 
 
-def _gofast_models(name: str, prune: float):
-    from gofast.sparse import Rows
-    from gofast.svm import Solver, SolverSettings
-
-    X, Y = load(name)
-    return Solver(Rows.of(X)).solve(Rows.of(Y.T), SolverSettings(prune=prune), threads=1).models
-
-
-def gofast_training(clock: Clock, name: str) -> dict[str, float]:
+def gofast_training(clock: Clock, name: str, folder: str, prune: float) -> None:
     from gofast import train_svms
 
     X, Y = load(name)
     for _ in clock:
-        models = train_svms(X, Y, threads=1)
-    return _precision(name, _ranked(models.top_k(load(f"{name}-test").X, TOP)))
+        models = train_svms(X, Y, threads=1, prune=prune)
+    with Path(folder, "models").open("wb") as file:
+        pickle.dump(models, file, protocol=5)
 
 
-def gofast_top(clock: Clock, name: str, prune: float) -> dict[str, float]:
-    models, X = _gofast_models(name, prune), load(f"{name}-test").X
+def gofast_top(clock: Clock, name: str, folder: str) -> dict[str, float]:
+    with Path(folder, "models").open("rb") as file:
+        models, X = pickle.load(file), load(f"{name}-test").X
     models.top_k(X[:1], TOP)  # Builds its index, as loading does for the peers.
     for _ in clock:
         best = models.top_k(X, TOP, threads=1)
     return _precision(name, _ranked(best))
 
 
-def xr_linear_training(clock: Clock, name: str, folder: str) -> dict[str, float]:
+def xr_linear_training(clock: Clock, name: str, folder: str) -> None:
     from pecos.xmc import Indexer, LabelEmbeddingFactory
     from pecos.xmc.xlinear import XLinearModel
 
@@ -59,33 +72,46 @@ def xr_linear_training(clock: Clock, name: str, folder: str) -> dict[str, float]
         tree = Indexer.gen(LabelEmbeddingFactory.create(Y, X, method="pifa", threads=1), threads=1)
         model = XLinearModel.train(X, Y, C=tree, threads=1)
     model.save(folder)
-    return _precision(name, _ranked(model.predict(load(f"{name}-test").X, only_topk=TOP, threads=1)))
 
 
-def xr_linear_once(name: str) -> Measurement:
-    """XR-Linear's training, which on a large workload is slow enough to be measured once and remembered."""
-
-    def write(path: Path) -> None:
-        load(name), load(f"{name}-test")
-        with tempfile.TemporaryDirectory() as folder:
-            path.write_text(json.dumps(asdict(measure(xr_linear_training, name, folder, environment=PEERS))))
-
-    return Measurement(**json.loads(data.made(f"measured/xr-linear-{name}.json", write).read_text()))
-
-
-def xr_linear_top(clock: Clock, name: str, folder: str, layout: str) -> dict[str, float]:
+def xr_linear_top(clock: Clock, name: str, folder: str) -> dict[str, float]:
+    """In the faster of its two layouts for prediction."""
     from pecos.xmc.xlinear import XLinearModel
 
-    model, X = XLinearModel.load(folder, is_predict_only=True, weight_matrix_type=layout), load(f"{name}-test").X
-    for _ in clock:
-        best = model.predict(X, only_topk=TOP, threads=1)
+    X, trials = load(f"{name}-test").X, []
+    for layout in ("BINARY_SEARCH_CHUNKED", "HASH_CHUNKED"):
+        model = XLinearModel.load(folder, is_predict_only=True, weight_matrix_type=layout)
+        for _ in (trial := Clock(clock.repeats, clock.seconds)):
+            best = model.predict(X, only_topk=TOP, threads=1)
+        trials.append(trial.measurement)
+        del model
+    clock.measurement = min(trials, key=lambda taken: min(taken.wall))
     return _precision(name, _ranked(best))
+
+
+def napkinxc_training(clock: Clock, name: str, folder: str) -> None:
+    from napkinxc.models import PLT
+
+    X, Y = load(name)
+    Y = Y.tocsr()
+    for _ in clock:
+        PLT(folder, threads=1, seed=0).fit(X, Y)  # It writes its model as it trains.
+
+
+def napkinxc_top(clock: Clock, name: str, folder: str) -> dict[str, float]:
+    from napkinxc.models import PLT
+
+    model, X = PLT(folder, threads=1), load(f"{name}-test").X
+    model.load()
+    for _ in clock:
+        best = model.predict(X, top_k=TOP)
+    return _precision(name, np.array(best))
 
 
 # Omikuji is called through its C interface, so that its times hold neither its file reader nor Python's lists.
 
 
-def omikuji_training(clock: Clock, name: str, folder: str) -> dict[str, float]:
+def omikuji_training(clock: Clock, name: str, folder: str) -> None:
     from omikuji import Model, lib
 
     X, Y = load(name)
@@ -100,7 +126,6 @@ def omikuji_training(clock: Clock, name: str, folder: str) -> dict[str, float]:
     for _ in clock:
         model = Model(lib.train_omikuji_model(examples, Model.default_hyper_param(), pool))
     model.save(folder)
-    return omikuji_top(Clock(1, 1), name, folder)
 
 
 def omikuji_top(clock: Clock, name: str, folder: str) -> dict[str, float]:
