@@ -39,7 +39,7 @@ Array<T> to_array(std::vector<T, Allocator>&& values) {
   return Array<T>(kept->size(), kept->data(), py::cast(Memory{kept, kept->data(), kept->size() * sizeof(T)}));
 }
 
-// The fields of a gofast.sparse.Rows, which has checked them. It keeps them alive.
+// The fields of a gofast.core.sparse.Rows, which has checked them. It keeps them alive.
 using RowArrays = std::tuple<Array<int64_t>, Array<int32_t>, Array<float>, int32_t>;
 
 inline SparseView as_view(const RowArrays& rows) {

@@ -4,7 +4,7 @@
 namespace gofast {
 namespace {
 
-// The fields of a gofast.product.Index, which checks all arguments.
+// The fields of a gofast.core.index.Index, which checks all arguments.
 using IndexArrays = std::tuple<Array<int32_t>, Array<float>, RowArrays>;
 
 score::Index as_index(const IndexArrays& index) {

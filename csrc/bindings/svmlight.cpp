@@ -16,7 +16,7 @@ auto naming(py::handle name, const auto& work) {
     py::gil_scoped_release released;
     return work();
   } catch (const ParseError& error) {
-    const py::object type = py::module_::import("gofast.errors").attr("InputError");
+    const py::object type = py::module_::import("gofast.core.errors").attr("InputError");
     py::set_error(type, type.attr("at")(name, error.line ? py::cast(error.line) : py::none(), error.what()));
     throw py::error_already_set();
   }

@@ -6,17 +6,17 @@ Each public name is imported on first use, so that `import gofast` costs nothing
 __version__ = "0.1.0"
 
 _HOMES = {
-    "ConvergenceWarning": "errors",
-    "Document": "corpus",
-    "GofastError": "errors",
-    "GofastWarning": "errors",
-    "InputError": "errors",
+    "ConvergenceWarning": "core.errors",
+    "Document": "core.document",
+    "GofastError": "core.errors",
+    "GofastWarning": "core.errors",
+    "InputError": "core.errors",
     "LinearModels": "svm",
     "Matcher": "lexical",
     "Model": "model",
-    "Progress": "progress",
+    "Progress": "core.progress",
     "Ranker": "lexical",
-    "Suggestion": "scorer",
+    "Suggestion": "core.scorer",
     "Term": "vocabulary",
     "Vectorizer": "features",
     "Vocabulary": "vocabulary",
@@ -32,13 +32,15 @@ _HOMES = {
 TYPE_CHECKING = False  # Type checkers take this name as true. Importing it from typing would cost milliseconds.
 if TYPE_CHECKING:
     from gofast import sklearn as sklearn
-    from gofast.corpus import Document as Document
+    from gofast.core.document import Document as Document
+    from gofast.core.errors import ConvergenceWarning as ConvergenceWarning
+    from gofast.core.errors import GofastError as GofastError
+    from gofast.core.errors import GofastWarning as GofastWarning
+    from gofast.core.errors import InputError as InputError
+    from gofast.core.progress import Progress as Progress
+    from gofast.core.scorer import Suggestion as Suggestion
     from gofast.corpus import read_documents as read_documents
     from gofast.corpus.annotations import read_annotations as read_annotations
-    from gofast.errors import ConvergenceWarning as ConvergenceWarning
-    from gofast.errors import GofastError as GofastError
-    from gofast.errors import GofastWarning as GofastWarning
-    from gofast.errors import InputError as InputError
     from gofast.evaluation import evaluate as evaluate
     from gofast.features import Vectorizer as Vectorizer
     from gofast.features import weight as weight
@@ -47,8 +49,6 @@ if TYPE_CHECKING:
     from gofast.model import Model as Model
     from gofast.output.matrix import write_matrix as write_matrix
     from gofast.output.suggestions import write_suggestions as write_suggestions
-    from gofast.progress import Progress as Progress
-    from gofast.scorer import Suggestion as Suggestion
     from gofast.svm import LinearModels as LinearModels
     from gofast.svm import train_svms as train_svms
     from gofast.vocabulary import Term as Term

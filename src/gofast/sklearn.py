@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from gofast._core import distinct_rows
-from gofast.errors import InputError
-from gofast.product import take, transpose
-from gofast.sparse import Rows
+from gofast.core.errors import InputError
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
 from gofast.svm import LinearModels, Solver, SolverSettings, warn_of_limit
 from gofast.svm.solver import MAX_ITERATIONS
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from gofast.progress import Progress
+from gofast.core.progress import Progress
 
 
 @pytest.fixture

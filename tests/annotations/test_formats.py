@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofast import InputError
+from gofast.core.errors import GofastWarning
 from gofast.corpus.annotations import read_annotations
 from gofast.corpus.annotations.evidence import GROUPS
-from gofast.errors import GofastWarning
 
 NUCLEUS, BINDING = "GO:0005634", "GO:0005515"
 LABELS = {"1": [NUCLEUS], "2": [BINDING]}

@@ -7,12 +7,13 @@ from Bio.UniProt import GOA
 
 from gofast import Document, InputError, Model, Vocabulary
 from gofast.cli import main
+from gofast.core.scorer import Scorer
+from gofast.core.scores import Scores
 from gofast.corpus.annotations import Gene, read_annotations, read_links
 from gofast.corpus.annotations.genes import with_annotations
-from gofast.genes import GeneCode, rank_genes
+from gofast.genes import rank_genes
+from gofast.genes.ranking import GeneCode
 from gofast.output.gaf import write_gaf
-from gofast.scorer import Scorer
-from gofast.scores import Scores
 from gofast.vocabulary import Term
 
 ORGANELLE, NUCLEUS, NUCLEOLUS, COMPLEX, KINASE = "GO:0043226", "GO:0005634", "GO:0005730", "GO:0032991", "GO:0016301"

@@ -4,13 +4,13 @@ import pytest
 import xlsxwriter
 
 from gofast import InputError
+from gofast.core.errors import GofastWarning
 from gofast.corpus.annotations import read_annotations, read_links
-from gofast.errors import GofastWarning
 from gofast.evaluation.runs import read_run
 from gofast.output import excel
 from gofast.output.tables import open_table
 
-pytestmark = pytest.mark.filterwarnings("error::gofast.errors.GofastWarning")
+pytestmark = pytest.mark.filterwarnings("error::gofast.core.errors.GofastWarning")
 
 UNDERSTOOD = [
     ("status", "accepted", "rejected"),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 from gofast.svm import Solver, SolverSettings
 
 
@@ -31,7 +31,7 @@ def case():
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("gofast.batch.planning.BLOCK_CODES", 8)
+    monkeypatch.setattr("gofast.svm.running.planning.BLOCK_CODES", 8)
 
 
 @pytest.fixture(scope="module")

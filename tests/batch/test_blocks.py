@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from gofast.batch import clear_checkpoints, solve_codes
-from gofast.batch.blocks import Job
-from gofast.batch.planning import deal, plan
+from gofast.core.index import take
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
 from gofast.features.selection import WordRanking
-from gofast.product import take
-from gofast.progress import Progress
-from gofast.sparse import Rows
 from gofast.svm import SolverSettings
+from gofast.svm.running import clear_checkpoints, solve_codes
+from gofast.svm.running.blocks import Job
+from gofast.svm.running.planning import deal, plan
 from gofast.svm.selected import Selection, solve_selected
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
@@ -116,7 +116,7 @@ def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
 @pytest.mark.parametrize(("part", "other"), [("_core_digest", "0123"), ("instruction_set", "sve")])
 def test_blocks_from_another_solver_or_instruction_set_are_not_reused(case, tmp_path, monkeypatch, part, other):
     with monkeypatch.context() as patch:
-        patch.setattr(f"gofast.builds.{part}", lambda: other)
+        patch.setattr(f"gofast.core.build_id.{part}", lambda: other)
         solve(case, checkpoints=tmp_path)
     heard = Listener()
     case.check(solve(case, checkpoints=tmp_path, progress=heard))
@@ -147,7 +147,7 @@ def test_clearing_spares_other_files(case, tmp_path):
 
 
 def test_an_interrupt_stops_the_blocks_under_way(monkeypatch):
-    monkeypatch.setattr("gofast.batch.planning.BLOCK_CODES", 10_000)
+    monkeypatch.setattr("gofast.svm.running.planning.BLOCK_CODES", 10_000)
     random = np.random.default_rng(0)
     X = Rows.of(sparse.random_array((5000, 500), density=0.05, rng=random))
     positives = Rows.of(sparse.random_array((4000, 5000), density=0.1, rng=random))  # Minutes of work.

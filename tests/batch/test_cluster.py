@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 from gofast import GofastError
-from gofast.batch import solve_codes
-from gofast.batch.cluster import connect
-from gofast.batch.planning import plan
-from gofast.progress import Progress
-from gofast.sparse import Rows
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
 from gofast.svm import Solver
 from gofast.svm.rejections import Rejections
+from gofast.svm.running import solve_codes
+from gofast.svm.running.cluster import connect
+from gofast.svm.running.planning import plan
 
 dask = pytest.importorskip("dask")
 
@@ -41,7 +41,7 @@ def test_the_cluster_leaves_out_what_a_rejection_does_not_judge(case, client):
 
 def watch_jobs(delay):
     """On a worker: count the matrices that arrive, and slow each block so that a kill lands midway."""
-    from gofast.batch.blocks import Job
+    from gofast.svm.running.blocks import Job
 
     Job.seen, solve = [], Job.__dict__.get("plain", Job.solve)
 
@@ -65,7 +65,7 @@ def test_the_cluster_gives_the_local_arrays_and_each_worker_one_matrix(case, cli
     case.check(solve_codes(case.X, case.positives, case.settings, client=client))
 
     def seen():
-        from gofast.batch.blocks import Job
+        from gofast.svm.running.blocks import Job
 
         return len(Job.seen), len({id(job) for job in Job.seen})
 

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gofast.archive import Archive
 from gofast.cli import main
+from gofast.io.archive import Archive
 from gofast.model.model import FORMAT, KIND
 
 # Trains as the command does, in small blocks, and dies without warning as it is about to rename its Nth file.
 KILLED = """
 import os, signal, sys
-import gofast.batch.planning, gofast.cli
-gofast.batch.planning.BLOCK_CODES = 8
+import gofast.svm.running.planning, gofast.cli
+gofast.svm.running.planning.BLOCK_CODES = 8
 left, replace = int(sys.argv[1]), os.replace
 def dying(*names):
     global left
@@ -179,14 +179,14 @@ def test_shards_of_a_copy_of_the_same_data_still_merge(gofast, whole):
 
 def test_merge_says_when_shards_come_from_different_processors(gofast, monkeypatch):
     gofast("train docs.jsonl -o model --shard 1/2")
-    monkeypatch.setattr("gofast.builds.instruction_set", lambda: "sve")
+    monkeypatch.setattr("gofast.core.build_id.instruction_set", lambda: "sve")
     gofast("train docs.jsonl -o model --shard 2/2")
     assert re.search("solved by .* with sve.* not to the bit", gofast("merge model -o model"))
 
 
 def test_merge_refuses_shards_whose_shares_overlap(gofast, monkeypatch):
     gofast("train docs.jsonl -o model --shard 1/2")
-    monkeypatch.setattr("gofast.batch.planning.TEAM", 1)  # As in gofast 0.1.0.
+    monkeypatch.setattr("gofast.svm.running.planning.TEAM", 1)  # As in gofast 0.1.0.
     gofast("train docs.jsonl -o model --shard 2/2")
     assert "share out the codes differently" in gofast("merge model -o model", status=1)
 
@@ -214,6 +214,6 @@ def test_shards_refuse_standard_input(gofast):
 @pytest.mark.parametrize("options", ["--method blend", "--select z --words 5 --threshold-folds 2"])
 def test_training_on_a_scheduler_gives_the_local_model(gofast, cluster, monkeypatch, options):
     gofast(f"train docs.jsonl -o whole {options}")
-    monkeypatch.setattr("gofast.batch.solving.run_locally", None)  # The folds too go to the workers.
+    monkeypatch.setattr("gofast.svm.running.solving.run_locally", None)  # The folds too go to the workers.
     gofast(f"train docs.jsonl -o model --scheduler {cluster.scheduler_address} {options}")
     assert contents("model") == contents("whole")

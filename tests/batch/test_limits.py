@@ -6,9 +6,9 @@ import os
 import numpy as np
 import pytest
 
-from gofast import threads
-from gofast.product import take
-from gofast.sparse import Rows
+from gofast.core import threads
+from gofast.core.index import take
+from gofast.core.sparse import Rows
 from gofast.svm import Solver
 
 

@@ -8,9 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from gofast import InputError, archive
-from gofast.archive import Archive, write_archive
+from gofast import InputError
 from gofast.cli.demo import SAMPLE
+from gofast.io import archive
+from gofast.io.archive import Archive, write_archive
 
 # In a process of its own, because reading a mapped file that has been cut short would end it.
 OVERWRITING = """

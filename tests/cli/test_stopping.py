@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gofast.saving import replacing
+from gofast.io.saving import replacing
 
 pytestmark = pytest.mark.usefixtures("papers")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gofast import read_documents
-from gofast.progress import Progress
+from gofast.core.progress import Progress
 
 
 @pytest.fixture(autouse=True)

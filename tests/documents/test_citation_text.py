@@ -4,8 +4,8 @@ import pytest
 from documents import layouts
 
 from gofast import Document
+from gofast.core.document import as_documents
 from gofast.corpus.citation_text import own_text
-from gofast.corpus.document import as_documents
 
 PROSE = "Hepatocytes divide in the liver."
 

@@ -7,7 +7,7 @@ import pytest
 from documents import layouts
 
 from gofast import Document, InputError, read_documents
-from gofast.errors import GofastWarning
+from gofast.core.errors import GofastWarning
 from gofast.output.documents import write_documents
 
 pytestmark = pytest.mark.filterwarnings("error::gofast.GofastWarning")

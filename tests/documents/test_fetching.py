@@ -14,9 +14,10 @@ from urllib.parse import parse_qsl
 import pytest
 from documents.layouts import article, article_set, workbook
 
-from gofast import GofastError, InputError, web
+from gofast import GofastError, InputError
+from gofast.core.errors import GofastWarning
 from gofast.corpus.fetching import fetch_documents
-from gofast.errors import GofastWarning
+from gofast.io import web
 
 KEY = "0123secret4567"
 FAULTS = {

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from gofast import Document, InputError, read_documents
+from gofast.core.errors import GofastWarning
 from gofast.corpus.dates import parse_date
-from gofast.errors import GofastWarning
 
 PAPERS = [
     Document(

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from gofast import Document, InputError, read_documents
 from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Context
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 BASELINE = "data/mesh/pubmed20n0014.xml.gz"
 

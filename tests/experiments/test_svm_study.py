@@ -7,6 +7,8 @@ from sklearn.metrics import f1_score
 from sklearn.svm import SVC
 
 from gofast import Document, Vocabulary, read_documents, weight
+from gofast.core.progress import SILENT
+from gofast.core.sparse import Rows
 from gofast.corpus.annotations import Gene
 from gofast.experiments.svm import splits
 from gofast.experiments.svm.data import Dataset
@@ -17,8 +19,6 @@ from gofast.experiments.svm.settings import Settings
 from gofast.experiments.svm.splits import Split, Trainer, run_split
 from gofast.experiments.svm.study import run_study
 from gofast.experiments.svm.temporal import run_temporal, tasks
-from gofast.progress import SILENT
-from gofast.sparse import Rows
 from gofast.svm.curves import GRID, best_step, curves_of
 from gofast.vocabulary import Term
 

@@ -4,8 +4,8 @@ from scipy.stats import chi2_contingency
 from sklearn.svm import SVC
 
 from gofast import weight
+from gofast.core.sparse import Rows
 from gofast.features.selection import WordRanking, frequent_words
-from gofast.sparse import Rows
 from gofast.svm import SolverSettings
 from gofast.svm.selected import solve_selected
 

@@ -14,10 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from gofast import Document, InputError, Vectorizer, weight
-from gofast.archive import Archive, write_archive
-from gofast.corpus.document import BATCH_DOCUMENTS
+from gofast.core.document import BATCH_DOCUMENTS
 from gofast.corpus.matrix_row import MatrixRow
 from gofast.features import STOP_WORDS
+from gofast.io.archive import Archive, write_archive
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from gofast.lexical import MATCHERS, Matcher
-from gofast.lexical.entries import Entries
+from gofast.lexical.matcher.entries import Entries
 from gofast.vocabulary import Synonym, Term, Vocabulary
 
 FUNCTION_WORDS = {"of", "the"}

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from gofast import Document, InputError, Matcher, Ranker, Vocabulary
 from gofast._core.match import sentences
 from gofast._core.text import stem
-from gofast.archive import Archive, write_archive
 from gofast.features import STOP_WORDS
+from gofast.io.archive import Archive, write_archive
 from gofast.lexical import RANKERS, FusionSettings, Signals, tune
-from gofast.lexical.phrases import noun_phrases
+from gofast.lexical.ranker.noun_phrases import noun_phrases
 from gofast.lexical.settings import save_settings
 from gofast.vocabulary import Term
 

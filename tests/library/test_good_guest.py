@@ -17,6 +17,7 @@ from scipy import sparse
 
 import gofast
 from gofast import _core
+from gofast.core.sparse import Rows
 from gofast.sklearn import LinearSVM
 from gofast.vocabulary import Term
 
@@ -146,9 +147,9 @@ def long_calls():
     """Calls that spend nearly all their time in native work."""
     inputs, fitted = world()
     random = np.random.default_rng(0)
-    X = gofast.sparse.Rows.of(random.normal(size=(3000, 120)))
+    X = Rows.of(random.normal(size=(3000, 120)))
     Y = random.random((3000, 500)) < 0.3
-    wide = gofast.LinearModels(gofast.sparse.Rows.of(random.normal(size=(32000, 120))), np.zeros(32000, np.float32))
+    wide = gofast.LinearModels(Rows.of(random.normal(size=(32000, 120))), np.zeros(32000, np.float32))
     texts = [" ".join(inputs["texts"])] * 4000
     unmatched = [texts[0].replace("ase", "iumnot")] * 2500
     return {

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from gofast import Document, InputError, Model, Ranker, Vocabulary, read_documents
+from gofast.core.pairs import pack
+from gofast.core.sparse import Rows
 from gofast.evaluation.metrics import Judged
 from gofast.model.blend import learning, sample
 from gofast.model.blend.network import Network
-from gofast.neighbours import NEIGHBOURS, Neighbours
-from gofast.pairs import pack
-from gofast.sparse import Rows
+from gofast.model.blend.sources.neighbours import NEIGHBOURS, Neighbours
 from gofast.vocabulary import Term
 
 RARE = [f"{first}{second}ase" for first in ("kel", "mor", "zan", "vit", "pul", "dex") for second in "bcdfgmnprstvxz"]
@@ -122,7 +122,7 @@ def test_suggesting_does_not_import_the_learner(blend, tmp_path):
     blend.save(tmp_path / "blend.gofast")
     script = "import gofast, sys; gofast.Model.load(sys.argv[1]).suggest(['bax']); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, tmp_path / "blend.gofast"], text=True).split()
-    assert "gofast.neighbours" in modules and not {"sklearn", "scipy"} & set(modules)
+    assert "gofast.model.blend.sources.neighbours" in modules and not {"sklearn", "scipy"} & set(modules)
 
 
 def test_keeping_to_some_codes_changes_no_score_and_still_fills_the_list(world, blend):

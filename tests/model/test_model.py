@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 import gofast
 from gofast import Document, InputError, Model, Vocabulary
-from gofast.archive import write_archive
 from gofast.evaluation import cross_validate, evaluate
+from gofast.io.archive import write_archive
 from gofast.vocabulary import Term
 
 TEXTS = ["caspase cleavage and apoptosis", "the spindle in anaphase", "insulin from the islet"]

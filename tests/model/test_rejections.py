@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from gofast import Document, InputError, Model, Vectorizer, train_svms
-from gofast.batch.shards import Shard, open_shards
+from gofast.core.progress import SILENT
 from gofast.corpus.labelled import labelled
 from gofast.evaluation import cross_validate, evaluate, evaluate_by_date
 from gofast.model.blend import fitting, sample
@@ -15,7 +15,7 @@ from gofast.model.prepared import prepare
 from gofast.model.settings import TrainingSettings
 from gofast.model.sharding import merge, prepare_once, train_shard
 from gofast.model.solving import Resources
-from gofast.progress import SILENT
+from gofast.svm.running.shards import Shard, open_shards
 
 IN_PLANTS = "leaf senescence in maize, with caspase cleavage and death"
 ON_AXONS = "axon synapse dendrite neuron"

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from gofast import InputError
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 ASCII = "plain words\n" * 60_000  # Several blocks.
 WESTERN = "Sjögren’s syndrome at 37 °C, with 5 µM – of it\n"

@@ -2,8 +2,8 @@ import warnings
 
 import pytest
 
-from gofast.errors import GofastWarning, InputError
-from gofast.reading import PassedOver, open_source
+from gofast.core.errors import GofastWarning, InputError
+from gofast.io.reading import PassedOver, open_source
 
 
 def test_each_kind_is_named_once_when_the_file_closes(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofast import InputError
-from gofast.reading import (
+from gofast.io.reading import (
     Source,
     as_pmid,
     find_table,
@@ -21,7 +21,7 @@ from gofast.reading import (
     tidy,
     xml_records,
 )
-from gofast.reading import source as source_module
+from gofast.io.reading import source as source_module
 
 COLUMNS = {"id": ("pmid", "id"), "text": ("abstract text",)}
 

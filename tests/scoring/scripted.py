@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gofast.scorer import Scorer
-from gofast.scores import Scores
+from gofast.core.scorer import Scorer
+from gofast.core.scores import Scores
 from gofast.vocabulary import Term, Vocabulary
 
 # root has a and b; a has a1 and a2; a1 has a11; ab is under both a and b. x is a hierarchy of its own.

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gofast._core import supported_isas
-from gofast.archive import Archive, write_archive
-from gofast.errors import InputError
-from gofast.product import Index, take, transpose
-from gofast.sparse import Rows
+from gofast.core.errors import InputError
+from gofast.core.index import Index, take, transpose
+from gofast.core.sparse import Rows
+from gofast.io.archive import Archive, write_archive
 from gofast.svm.linear import LinearModels
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scoring.scripted import VOCABULARY, Scripted
 
 from gofast import Document, InputError, write_suggestions
-from gofast.corpus.document import BATCH_DOCUMENTS
+from gofast.core.document import BATCH_DOCUMENTS
 from gofast.output.reshaping import Reshaped
 from gofast.vocabulary import Vocabulary
 

@@ -11,12 +11,12 @@ from python_calamine import CalamineWorkbook
 from scoring.scripted import Scripted
 
 from gofast import Document
-from gofast.errors import InputError
+from gofast.core.errors import InputError
+from gofast.io.reading.formula_escapes import unguarded
 from gofast.output import delimited, excel, json_rows, standoff, trec
 from gofast.output.rows import Repeated, RowFormatter
 from gofast.output.suggestions import write_suggestions
 from gofast.output.tables import open_lists, open_table
-from gofast.reading.guards import unguarded
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("x")', "{=1}"]
 DATES = ["SEPT2", "MARCH1", "Dec1", "Oct-4", "2-Sep", "2310009E13"]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import SVC
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 from gofast.svm import Solver, SolverSettings
 
 

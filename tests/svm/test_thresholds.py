@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from svm.optimality import solve
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 from gofast.svm.curves import GRID, curves_of, curves_of_entries
 from gofast.svm.thresholds import LOWEST, choose_thresholds
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from gofast._core import svmlight
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 
 PLAIN = "+1 1:2 2:1\n+1 1:1 3:1\n-1 1:-1 2:0.5\n-1 3:-2\n"
 HEADER = "SVM-light Version V6.02\n0 #\n3 #\n1 #\n1 #\n1 #\nempty#\n3 #\n7 #\n"

@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 
 from gofast import Document, GofastWarning, InputError, Model, Vectorizer, read_documents, train_svms
 from gofast.corpus.matrix_row import MatrixRow, numbered_from
-from gofast.features.given import GivenFeatures
+from gofast.features.precomputed import GivenFeatures
 from gofast.output.documents import write_documents
 from gofast.output.matrix import write_matrix
 

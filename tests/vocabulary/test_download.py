@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from gofast import web
 from gofast.cli import main
+from gofast.io import web
 
 OBO = b"format-version: 1.2\ndata-version: releases/2025-07-22\n[Term]\nid: GO:0008150\nnamespace: biological_process\n"
 GAF = gzip.compress(

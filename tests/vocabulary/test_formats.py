@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from gofast import InputError, Vocabulary
-from gofast.errors import GofastWarning
+from gofast.core.errors import GofastWarning
 from gofast.vocabulary import Synonym, Term, formats
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*left out")  # See test_left_out.py.

@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 from gofast import Matcher, Ranker, Vocabulary
-from gofast.errors import GofastWarning
+from gofast.core.errors import GofastWarning
 
 PURL = "http://purl.obolibrary.org/obo/"
 # Each has its name, its parent and its replacement.

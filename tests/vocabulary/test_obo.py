@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofast import InputError, Vocabulary
-from gofast.errors import GofastWarning
+from gofast.core.errors import GofastWarning
 from gofast.vocabulary import Synonym, Term
 from gofast.vocabulary.formats._obo import TermParser
 
@@ -135,7 +135,7 @@ def test_any_escaped_text_comes_back_wherever_the_blocks_end(text, data):
     assert parser.finish() == [Term("X:1", text, (Synonym(text, "BROAD"),))]
 
 
-@pytest.mark.filterwarnings("ignore::gofast.errors.GofastWarning")
+@pytest.mark.filterwarnings("ignore::gofast.core.errors.GofastWarning")
 def test_every_truncation_loads_or_is_refused(load):
     refused = 0
     for end in range(0, len(OBO), 3):

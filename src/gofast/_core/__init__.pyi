@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 
 from . import formats as formats
 from . import match as match

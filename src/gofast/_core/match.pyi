@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 
 _Object = TypeVar("_Object")
 

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 
 _Entries = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.sparse import Rows
+from gofast.core.sparse import Rows
 
 class Confusion:
     true_positives: int

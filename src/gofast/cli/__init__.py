@@ -14,7 +14,7 @@ from importlib import import_module
 
 from gofast import __version__
 from gofast.cli.console import Console
-from gofast.errors import GofastError
+from gofast.core.errors import GofastError
 
 COMMANDS = {
     "demo": "train, evaluate and suggest on a small built-in sample",

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from gofast.progress import Progress
+from gofast.core.progress import Progress
 
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 

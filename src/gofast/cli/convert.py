@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from gofast.cli import inputs
 from gofast.cli.console import Console
 from gofast.cli.options import add_threads
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 if TYPE_CHECKING:
     from gofast.corpus import Document

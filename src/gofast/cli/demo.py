@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from gofast.cli import parse
 from gofast.cli.console import Console
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 STEPS = {

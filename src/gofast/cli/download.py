@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    from gofast.downloading import download, plan_download
+    from gofast.corpus.downloading import download, plan_download
 
     plans = [plan_download(name, arguments.release) for name in dict.fromkeys(arguments.names)]
     for plan in plans:

@@ -25,14 +25,14 @@ from gofast.cli.inputs import (
     load_vocabulary,
 )
 from gofast.cli.options import add_scorer, add_threads, add_training, load_scorer, training_settings
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.model.settings import TrainingSettings
 from gofast.output.formats import TABLE_FORMATS, choose_format, open_output
 
 if TYPE_CHECKING:
+    from gofast.core.scorer import Scorer
     from gofast.corpus import Document
     from gofast.evaluation import Report
-    from gofast.scorer import Scorer
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from gofast.cli import inputs
 from gofast.cli.console import Console
 from gofast.cli.options import add_threads
 from gofast.cli.outputs import refuse_inputs
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 # Each is the module experiment_NAME, with `configure(parser)` and `study(arguments, console) -> Report`.
 STUDIES = {

@@ -42,8 +42,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def study(arguments: Namespace, console: Console) -> Report:
     from gofast.experiments.ranker.study import Settings, run_study, split
+    from gofast.lexical.ranker.tuning import tune
     from gofast.lexical.settings import save_settings
-    from gofast.lexical.tuning import tune
 
     hierarchies = tuple(arguments.hierarchy or ())
     settings = Settings(hierarchies, listed(arguments.table), arguments.tuning, arguments.test, arguments.seed)

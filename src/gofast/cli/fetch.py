@@ -18,7 +18,7 @@ from pathlib import Path
 from gofast.cli import inputs
 from gofast.cli.console import Console
 from gofast.cli.convert import add_output
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,8 +38,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> None:
     from gofast.corpus.fetching import fetch_documents
     from gofast.corpus.formats.context import Context, summary
+    from gofast.io.reading import as_pmid
     from gofast.output.documents import write_documents
-    from gofast.reading import as_pmid
 
     if not arguments.sources and not arguments.annotations:
         raise InputError("give PMIDs, a file of them, or --annotations")
@@ -61,7 +61,7 @@ def run(arguments: Namespace, console: Console) -> None:
 
 
 def _ids(arguments: Namespace, console: Console) -> Iterator[str]:
-    from gofast.corpus.cited import cited_ids
+    from gofast.corpus.cited_ids import cited_ids
     from gofast.corpus.formats.pmids import pmids_in
 
     for word in arguments.sources:

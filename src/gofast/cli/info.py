@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from gofast import __version__
-from gofast.cache import cache_folder
 from gofast.cli.console import Console, printable
-from gofast.threads import thread_count
+from gofast.core.threads import thread_count
 
 MOST_LISTED = 30
 
@@ -28,7 +27,7 @@ def run(arguments: Namespace, console: Console) -> None:
     if arguments.file is None:
         facts = _installation()
     else:
-        from gofast.archive import is_archive
+        from gofast.io.archive import is_archive
 
         is_model = arguments.file.endswith(".gofast") or is_archive(arguments.file)
         describe = _model if is_model else _citations if _holds_citations(arguments.file) else _vocabulary
@@ -52,7 +51,8 @@ def _shown(value: object) -> str:
 
 
 def _installation() -> dict[str, Any]:
-    from gofast.builds import instruction_set
+    from gofast.core.build_id import instruction_set
+    from gofast.io.cache import cache_folder
 
     return {
         "gofast": __version__,
@@ -81,7 +81,7 @@ def _model(path: str) -> dict[str, Any]:
 def _holds_citations(path: str) -> bool:
     """A table could be either, and is taken for a vocabulary. So is a pipe, which can be read only once."""
     from gofast.corpus.formats import OF_CITATIONS
-    from gofast.reading import open_source
+    from gofast.io.reading import open_source
 
     if not Path(path).is_file():
         return False

@@ -100,7 +100,7 @@ def load_vocabulary(arguments: Namespace, console: Console) -> Vocabulary | None
 
 
 def load_annotations(arguments: Namespace, console: Console, keep_genes: bool = False) -> Annotations | None:
-    from gofast.errors import InputError
+    from gofast.core.errors import InputError
 
     if not arguments.annotations:
         if arguments.species or arguments.evidence:

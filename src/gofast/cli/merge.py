@@ -21,10 +21,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    from gofast.batch import checkpoints_of, clear_checkpoints
-    from gofast.batch.shards import open_shards
     from gofast.model.sharding import find_prepared, merge
     from gofast.model.solving import Resources
+    from gofast.svm.running import checkpoints_of, clear_checkpoints
+    from gofast.svm.running.shards import open_shards
 
     shards = open_shards(arguments.shards)
     prepared = find_prepared(shards)

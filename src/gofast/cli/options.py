@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from gofast.cli.console import Console
 from gofast.cli.inputs import add_vocabulary, load_vocabulary
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.model.settings import AVERAGES, GROUPINGS, METHODS, SELECTIONS, TrainingSettings
 
 if TYPE_CHECKING:
-    from gofast.scorer import Scorer
+    from gofast.core.scorer import Scorer
 
 
 def add_threads(parser: ArgumentParser) -> None:

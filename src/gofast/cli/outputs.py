@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
 
-from gofast.errors import InputError
-from gofast.saving import check_writable, refuse_overwriting
+from gofast.core.errors import InputError
+from gofast.io.saving import check_writable, refuse_overwriting
 
 # Every option, of any command, whose value may be a file or folder to read.
 _FILE_OPTIONS = "documents sources annotations links fit_on slim model vocabulary ranker suggestions mesh"
@@ -46,7 +46,7 @@ def guard_outputs(arguments: Namespace, output: str | None, *others: str | None)
 
 def guard_model(arguments: Namespace, *other_inputs: str) -> None:
     """Guard the output of a command that writes a model, which replaces only a model."""
-    from gofast.archive import is_archive, kind_of
+    from gofast.io.archive import is_archive, kind_of
 
     path = arguments.output
     if path == "-":
@@ -66,7 +66,7 @@ def refuse_inputs(arguments: Namespace, outputs: Sequence[str], earlier: Sequenc
     """
     own = {Path(path).resolve() for path in earlier}
     if own and any(Path(name).is_dir() for name in getattr(arguments, "documents", ())):
-        from gofast.reading import list_files
+        from gofast.io.reading import list_files
 
         arguments.documents = [
             file
@@ -80,7 +80,7 @@ def refuse_inputs(arguments: Namespace, outputs: Sequence[str], earlier: Sequenc
 
 
 def _files_read(arguments: Namespace) -> Iterator[str]:
-    from gofast.reading import list_files
+    from gofast.io.reading import list_files
 
     for option in _FILE_OPTIONS.split():
         value = getattr(arguments, option, None)
@@ -99,7 +99,7 @@ def _has_content(path: str) -> bool:
 
 
 def _holds_results(path: str) -> bool:
-    from gofast.reading import open_source
+    from gofast.io.reading import open_source
 
     with suppress(InputError, OSError), open_source(path) as source:
         return bool(_RESULTS.match(_first_cells(path) if source.is_workbook else source.head))
@@ -117,8 +117,8 @@ def _first_cells(workbook: str) -> str:
 
 def _refuse_sources(arguments: Namespace, path: str) -> None:
     """Results replace nothing that gofast reads. Documents replace others, but not by a slip of the shell."""
-    from gofast.archive import is_archive, kind_of
-    from gofast.reading import open_source
+    from gofast.io.archive import is_archive, kind_of
+    from gofast.io.reading import open_source
 
     if is_archive(path):
         raise InputError.at(path, None, f"this is a gofast {kind_of(path) or 'model'}: write to another file")
@@ -159,7 +159,7 @@ def _first_texts(path: str) -> tuple[str, list[str]]:
     """The name of a file's format of documents, and their first texts. A list of PMIDs is not fetched."""
     from gofast.corpus.formats import format_of, pmids
     from gofast.corpus.formats.context import Context
-    from gofast.reading import open_source
+    from gofast.io.reading import open_source
 
     name, texts = "", list[str]()
     with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"), open_source(path) as source:

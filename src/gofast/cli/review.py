@@ -10,7 +10,7 @@ import sys
 
 from gofast.cli import inputs, options
 from gofast.cli.console import Console
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

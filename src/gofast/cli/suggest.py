@@ -19,7 +19,7 @@ from gofast.cli.options import add_scorer, add_threads, load_scorer
 from gofast.output.formats import SUGGESTION_FORMATS, choose_format
 
 if TYPE_CHECKING:
-    from gofast.scorer import Scorer
+    from gofast.core.scorer import Scorer
 
 
 def configure(parser: ArgumentParser) -> None:

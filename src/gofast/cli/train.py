@@ -59,9 +59,9 @@ def _prepare(arguments: Namespace, settings: TrainingSettings, console: Console)
 
 
 def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
-    from gofast.batch import checkpoints_of, clear_checkpoints, connect
     from gofast.model.solving import Resources
     from gofast.model.training import train
+    from gofast.svm.running import checkpoints_of, clear_checkpoints, connect
 
     folder = checkpoints_of(arguments.output)
     with nullcontext() if arguments.scheduler is None else connect(arguments.scheduler) as client:
@@ -72,8 +72,8 @@ def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Cons
 
 
 def _train_shard(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
-    from gofast.batch.shards import Shard
     from gofast.model.sharding import prepare_once, prepared_path, train_shard
+    from gofast.svm.running.shards import Shard
 
     shard = None if arguments.prepare else Shard.parse(arguments.shard)
     unrelated = {"output", "threads", "shard", "prepare", "quiet", "run", "command_line"}

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 
 if TYPE_CHECKING:
     from gofast.corpus.documents import read_documents

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Count
 
 class Repeats:

@@ -9,7 +9,7 @@ import warnings
 
 from gofast.corpus._pmid_set import PmidSet
 from gofast.corpus.formats.context import Count
-from gofast.errors import GofastWarning
+from gofast.core.errors import GofastWarning
 
 
 cdef extern from *:

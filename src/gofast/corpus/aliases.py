@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 
 _RECENT_PMID_DIGITS = 8
 

@@ -4,18 +4,7 @@ import html
 import re
 from html.entities import html5
 
-LONGEST_PLACEHOLDER = 80
-_LONGEST_TITLE_PLACEHOLDER = 25
-
-_NO_TITLE = r"not available|untitled|no title(?: available| provided)?|title (?:not |un)available|in process citation"
-_NO_ABSTRACT = (
-    r"not available|n/?a|(?:no|without) (?:abstract|summary)(?: is)?(?: available| provided| found| given)?"
-    r"|(?:abstract|summary)(?: is)? (?:not (?:available|provided|found)|unavailable|missing)"
-    r"|(?:this (?:article|paper) (?:has no|does not have an)|there is no) abstract"
-)
-_PLACEHOLDERS = r"(?i)\s*(?:[\[(]?(?:{})[\]).]*\s*)+"
-_TITLE_PLACEHOLDER = re.compile(_PLACEHOLDERS.format(_NO_TITLE))
-_TEXT_PLACEHOLDER = re.compile(_PLACEHOLDERS.format(f"{_NO_TITLE}|{_NO_ABSTRACT}"))
+from gofast.core.placeholders import is_placeholder, is_placeholder_title
 
 # Only whole entities and known tags count: "R&D", "p<0.05 and n>3" and the allele "Apc<Min>" are the paper's text.
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
@@ -62,14 +51,9 @@ def own_text(title: str, abstract: str) -> tuple[str, str]:
     end = abstract[-120:]
     if "©" in abstract or "right" in end or "(C) " in end or "(c) " in end or "ABSTRACT " in end or "hed by " in end:
         abstract = _without_notice(abstract)
-    if len(title) <= _LONGEST_TITLE_PLACEHOLDER and _TITLE_PLACEHOLDER.fullmatch(title):
+    if is_placeholder_title(title):
         title = ""
     return title, "" if is_placeholder(abstract) else abstract
-
-
-def is_placeholder(text: str) -> bool:
-    """Whether it only says that there is no text, as "[Not Available]. No abstract available." does."""
-    return len(text) <= LONGEST_PLACEHOLDER and _TEXT_PLACEHOLDER.fullmatch(text) is not None
 
 
 def _without_markup(text: str) -> str:

@@ -7,17 +7,17 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from gofast.core.document import Document, batches
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
+from gofast.core.threads import thread_count
 from gofast.corpus._repeats import Repeats
-from gofast.corpus.ahead import chain_ahead
-from gofast.corpus.document import Document, batches
 from gofast.corpus.formats import FROM_PUBMED, OF_CITATIONS, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
 from gofast.corpus.formats.fields import name_missing_text
+from gofast.corpus.prefetch import chain_ahead
 from gofast.corpus.updates import Updates, in_release_order
-from gofast.errors import InputError
-from gofast.progress import SILENT, Progress
-from gofast.reading import Input, PassedOver, PathName, list_files, open_source, rereadable
-from gofast.threads import thread_count
+from gofast.io.reading import Input, PassedOver, PathName, list_files, open_source, rereadable
 
 MAX_READERS = 4  # Each holds a file's documents, and more would only wait for the one thread that makes objects.
 _READ_AT_ONCE = 256  # Documents: few enough to be still in the processor's cache when they are checked for repeats.

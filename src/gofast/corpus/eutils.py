@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from gofast.core.errors import InputError
 from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Context
-from gofast.errors import InputError
-from gofast.reading import Source, xml_records
-from gofast.web import BadReply, Client, NetworkError
+from gofast.io.reading import Source, xml_records
+from gofast.io.web import BadReply, Client, NetworkError
 
 
 class Eutils:

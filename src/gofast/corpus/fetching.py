@@ -9,13 +9,13 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
-from gofast.cache import cache_folder
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.errors import GofastError, GofastWarning, InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Context
-from gofast.errors import GofastError, GofastWarning, InputError
-from gofast.progress import SILENT, Progress
-from gofast.reading import Source, as_pmid
+from gofast.io.cache import cache_folder
+from gofast.io.reading import Source, as_pmid
 
 EUTILS_URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 BATCH = 200
@@ -60,7 +60,7 @@ def fetch_documents(
 def _download(pmids: Sequence[int], url: str, cache: sqlite3.Connection, progress: Progress) -> list[int]:
     """Put the records in the cache, and return the PMIDs that did not come back."""
     from gofast.corpus.eutils import Eutils
-    from gofast.web import NetworkError
+    from gofast.io.web import NetworkError
 
     missing: list[int] = []
     done = 0

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import text as native
-from gofast.archive import Archive, Part
-from gofast.corpus.document import Document, batches
+from gofast.core.document import Document, batches
 from gofast.corpus.matrix_row import MatrixRow
+from gofast.io.archive import Archive, Part
 
 Keys = NDArray[np.uint64]
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from gofast.core.document import Document, as_documents
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.corpus.aliases import Aliases
-from gofast.corpus.document import Document, as_documents
 from gofast.corpus.matrix_row import MatrixRow
-from gofast.errors import InputError
-from gofast.progress import SILENT, Progress
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.vocabulary import require_loaded

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from gofast.corpus.document import Document
-from gofast.errors import InputError
+from gofast.core.document import Document
+from gofast.core.errors import InputError
 
 
 class MatrixRow(Document, frozen=True, gc=False):

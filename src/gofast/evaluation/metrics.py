@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofast.pairs import Pairs, among, distinct, expand, pack, unpack
-from gofast.scores import Scores
+from gofast.core.pairs import Pairs, among, distinct, expand, pack, unpack
+from gofast.core.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]

@@ -13,22 +13,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gofast.corpus.document import Document, batches
+from gofast.core.document import Document, batches
+from gofast.core.errors import InputError
+from gofast.core.index import spread
+from gofast.core.progress import SILENT, Progress
+from gofast.core.scorer import Scorer
+from gofast.core.scores import Scores
 from gofast.corpus.fingerprints import Fingerprints
 from gofast.corpus.labelled import has_only_rejections, labelled
-from gofast.errors import InputError
 from gofast.evaluation.metrics import Judged
 from gofast.evaluation.report import Measures, Report
 from gofast.evaluation.splits import first_day, is_later, k_folds
-from gofast.product import spread
-from gofast.progress import SILENT, Progress
-from gofast.scorer import Scorer
-from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
-    from gofast.reading.files import PathName
+    from gofast.io.reading.files import PathName
 
 Trainer = Callable[[list[Document]], Scorer]
 

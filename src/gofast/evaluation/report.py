@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.errors import InputError
+from gofast.core.pairs import unpack
+from gofast.core.scores import Scores
 from gofast.corpus.labelled import excluded_codes
-from gofast.errors import InputError
 from gofast.evaluation.intervals import bootstrap
 from gofast.evaluation.metrics import Counts, Judged
-from gofast.pairs import unpack
-from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 RELAXED_LEVELS = range(1, 6)

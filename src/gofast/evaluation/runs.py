@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.reading import Source, clean_id, find_table, json_values, open_source, table_rows
-from gofast.reading.files import PathName
-from gofast.reading.guards import unguarded
-from gofast.reading.marks import truth_in
+from gofast.io.reading import Source, clean_id, find_table, json_values, open_source, table_rows
+from gofast.io.reading.files import PathName
+from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.status_columns import truth_in
 
 _COLUMNS = {
     "document": ("document", "document id", "doc id", "doc", "pmid", "pubmed id", "id"),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.errors import InputError
 from gofast.corpus.fingerprints import first_copies
-from gofast.errors import InputError
 
 Split = tuple[list[Document], list[Document]]  # Training, test.
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.product import take, transpose
-from gofast.sparse import Rows
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
 
 
 def stratified_folds(labels: Rows, n_folds: int, random: np.random.Generator) -> NDArray[np.int64]:

@@ -14,10 +14,10 @@ import msgspec
 import numpy as np
 
 from gofast import __version__
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.experiments.plots import Plot
+from gofast.io.saving import replacing
 from gofast.output.tables import open_table
-from gofast.saving import replacing
 
 Cell = str | int | float | np.integer | np.floating | None
 

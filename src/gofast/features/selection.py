@@ -5,9 +5,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.index import take
+from gofast.core.sparse import Rows
 from gofast.features.weighting import document_frequency
-from gofast.product import take
-from gofast.sparse import Rows
 
 Statistic = Literal["chi2", "z"]
 STATISTICS: tuple[Statistic, ...] = ("chi2", "z")

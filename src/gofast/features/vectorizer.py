@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import text as native
-from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document, as_documents, batches
+from gofast.core.document import Document, as_documents, batches
+from gofast.core.errors import InputError
+from gofast.core.sparse import Rows
+from gofast.core.threads import map_ahead, thread_count
 from gofast.corpus.matrix_row import require_text
-from gofast.errors import InputError
 from gofast.features.stop_words import STOP_WORDS
 from gofast.features.weighting import (
     check_scheme,
@@ -26,8 +27,7 @@ from gofast.features.weighting import (
     weigh_into,
 )
 from gofast.features.words import Words
-from gofast.sparse import Rows
-from gofast.threads import map_ahead, thread_count
+from gofast.io.archive import Archive, Part, prefixed
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -20,9 +20,9 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
+from gofast.core.sparse import Rows
 from gofast.features import _weighting
-from gofast.sparse import Rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array, sparray, spmatrix

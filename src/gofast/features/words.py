@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import text as native
-from gofast.archive import Archive
+from gofast.io.archive import Archive
 
 
 class Words(NamedTuple):

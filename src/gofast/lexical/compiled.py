@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Mapping
 
-from gofast.archive import Archive, Part
-from gofast.progress import Progress
+from gofast.core.progress import Progress
+from gofast.io.archive import Archive, Part
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.remarks import Product, Remarked, derived_with_remarks, warned
 
-_PACKAGES = ("features", "lexical", "reading", "vocabulary")
+_PACKAGES = ("features", "io", "lexical", "vocabulary")
 
 
 def load_compiled(

@@ -8,9 +8,9 @@ from typing import Literal, TypeVar, get_args
 
 import msgspec
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.features.weighting import check_scheme
-from gofast.saving import replacing
+from gofast.io.saving import replacing
 from gofast.vocabulary.term import Scope
 
 SCOPES: tuple[Scope, ...] = get_args(Scope)

@@ -12,17 +12,17 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.archive import Archive, Part, prefixed, write_archive
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.index import Index
+from gofast.core.progress import SILENT, Progress
+from gofast.core.scorer import DEFAULT_TOP, Scorer
+from gofast.core.scores import Scores
 from gofast.corpus.fingerprints import Fingerprints
 from gofast.features import Vectorizer
-from gofast.features.given import GivenFeatures, load_features
+from gofast.features.precomputed import GivenFeatures, load_features
+from gofast.io.archive import Archive, Part, prefixed, write_archive
 from gofast.model.reasons import weightiest_words
-from gofast.model.vetoes import Vetoes
-from gofast.product import Index
-from gofast.progress import SILENT, Progress
-from gofast.scorer import DEFAULT_TOP, Scorer
-from gofast.scores import Scores
+from gofast.model.rejected_codes import Vetoes
 from gofast.vocabulary import Vocabulary
 
 if TYPE_CHECKING:

@@ -11,21 +11,21 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document, batches
+from gofast.core.document import Document, batches
+from gofast.core.errors import InputError
+from gofast.core.index import take, transpose
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
 from gofast.corpus.fingerprints import Fingerprints, Keys, keys_to_keep
 from gofast.corpus.labelled import has_only_rejections
 from gofast.corpus.matrix_row import MatrixRow
-from gofast.errors import InputError
 from gofast.features import Vectorizer
-from gofast.features.given import GivenFeatures
+from gofast.features.precomputed import GivenFeatures
+from gofast.io.archive import Archive, Part, prefixed
 from gofast.model.blend.sample import Sample
 from gofast.model.pruning import default_prune
+from gofast.model.rejected_codes import Vetoes
 from gofast.model.settings import TrainingSettings
-from gofast.model.vetoes import Vetoes
-from gofast.product import take, transpose
-from gofast.progress import Progress
-from gofast.sparse import Rows
 from gofast.svm.rejections import Rejections
 from gofast.vocabulary import Vocabulary
 

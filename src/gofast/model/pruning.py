@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gofast.product import take
-from gofast.sparse import Rows
+from gofast.core.index import take
+from gofast.core.sparse import Rows
 
 _SAMPLE = 2000
 

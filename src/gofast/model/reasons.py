@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.index import Index
+from gofast.core.scores import Scores
+from gofast.core.sparse import Rows
 from gofast.features import Vectorizer
-from gofast.features.given import GivenFeatures
-from gofast.product import Index
-from gofast.scores import Scores
-from gofast.sparse import Rows
+from gofast.features.precomputed import GivenFeatures
 
 MOST_WORDS = 5
 _LEAST_SHARE = 0.15  # Of what the weightiest word adds. A word that adds less explains nothing.

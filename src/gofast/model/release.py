@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.progress import SILENT, Progress
+from gofast.core.scorer import DEFAULT_TOP, Scorer
+from gofast.core.scores import Scores
 from gofast.model.model import Model
-from gofast.progress import SILENT, Progress
-from gofast.scorer import DEFAULT_TOP, Scorer
-from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.releases import map_release
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from gofast._core import svm as native
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 if TYPE_CHECKING:
     from gofast.svm import SolverSettings

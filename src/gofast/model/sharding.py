@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from gofast.archive import Archive, write_archive
-from gofast.batch import checkpoints_of, clear_checkpoints
-from gofast.batch.blocks import Block, join
-from gofast.batch.checkpoints import digest
-from gofast.batch.shards import Record, Shard, ShardFile, write_shard
-from gofast.builds import build_name
-from gofast.errors import InputError
+from gofast.core.build_id import build_name
+from gofast.core.errors import InputError
+from gofast.core.index import take
+from gofast.core.progress import Progress
+from gofast.io.archive import Archive, write_archive
+from gofast.io.reading import list_files
 from gofast.model.model import Model
 from gofast.model.prepared import Prepared
 from gofast.model.solving import Resources, solve
 from gofast.model.training import finish
-from gofast.product import take
-from gofast.progress import Progress
-from gofast.reading import list_files
+from gofast.svm.running import checkpoints_of, clear_checkpoints
+from gofast.svm.running.blocks import Block, join
+from gofast.svm.running.checkpoints import digest
+from gofast.svm.running.shards import Record, Shard, ShardFile, write_shard
 
 KIND, VERSION = "set of prepared documents", 2
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.batch import solve_codes
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
 from gofast.features.selection import STATISTICS, frequent_words
 from gofast.model.settings import TrainingSettings
-from gofast.progress import Progress
-from gofast.sparse import Rows
 from gofast.svm import Solved
 from gofast.svm.rejections import Rejections
+from gofast.svm.running import solve_codes
 from gofast.svm.selected import Selection
 
 TUNING_DOCUMENTS = 100_000  # The solver's held-out scores are kept for an even sample of at most this many.

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
+from gofast.core.index import take, transpose
+from gofast.core.pairs import distinct, pack, pairs_of
+from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
 from gofast.features.selection import STATISTICS
 from gofast.model.prepared import Prepared
 from gofast.model.solving import Resources, solve, tuning_documents
-from gofast.pairs import distinct, pack, pairs_of
-from gofast.product import take, transpose
-from gofast.sparse import Rows
 from gofast.svm.curves import curves_of_entries
 from gofast.svm.thresholds import LOWEST, MIN_POSITIVES, Thresholds, choose_thresholds
 

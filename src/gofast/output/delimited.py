@@ -6,8 +6,8 @@ SEPT2, gets a leading apostrophe.
 
 import re
 
+from gofast.io.reading.formula_escapes import guarded
 from gofast.output.rows import RowFormatter, Syntax, speller
-from gofast.reading.guards import guarded
 
 _BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from gofast.corpus.document import Document, batches
-from gofast.errors import InputError
+from gofast.core.document import Document, batches
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
-from gofast.progress import SILENT, Progress
 
 _ALWAYS_WRITTEN = frozenset(["id", "title", "abstract", "year", "codes"])
 # In other people's tables, a column that is named just "rejected" says whether the paper was.

@@ -14,9 +14,9 @@ import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
+from gofast.io.saving import removed_if_stopped
 from gofast.output.rows import Column, Repeated
-from gofast.saving import removed_if_stopped
 from gofast.vocabulary.identifiers import page_of
 
 # Excel's limits. A longer table goes on in the next sheet, and a sheet's further links are plain text.

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gofast.errors import InputError
-from gofast.saving import replacing
+from gofast.core.errors import InputError
+from gofast.io.saving import replacing
 
 Destination = str | os.PathLike[str] | None  # None and "-" are standard output.
 

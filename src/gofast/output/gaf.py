@@ -7,12 +7,12 @@ from datetime import date
 from operator import attrgetter
 
 from gofast import __version__
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.corpus.annotations import Gene
-from gofast.errors import InputError
-from gofast.genes import GeneCode
+from gofast.genes.ranking import GeneCode
+from gofast.io.reading import as_doi, as_pmid
 from gofast.output.formats import Destination, open_output
-from gofast.progress import SILENT, Progress
-from gofast.reading import as_doi, as_pmid
 from gofast.vocabulary import Vocabulary, go
 from gofast.vocabulary.hierarchy import distances
 

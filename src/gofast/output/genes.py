@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gofast.corpus.annotations import Gene
-from gofast.genes import GeneCode
+from gofast.genes.ranking import GeneCode
 from gofast.output.formats import Destination
 from gofast.output.tables import open_table
 

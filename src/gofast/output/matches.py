@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gofast.corpus.document import Document, as_documents, batches
-from gofast.lexical.matcher import Matcher
-from gofast.lexical.mentions import Mentions
+from gofast.core.document import Document, as_documents, batches
+from gofast.core.progress import SILENT, Progress
+from gofast.lexical.matcher.matcher import Matcher
+from gofast.lexical.matcher.mentions import Mentions
 from gofast.output._rows import slices
 from gofast.output.formats import MATCH_FORMATS, Destination, choose_format, open_output
 from gofast.output.rows import Column, Repeated
 from gofast.output.standoff import WRITERS
 from gofast.output.tables import open_lists
-from gofast.progress import SILENT, Progress
 
 FIELDS = ("code", "name", "synonym", "text", "start", "end", "cost")
 

@@ -6,14 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from gofast._core import svmlight as native
-from gofast.corpus.document import Document, as_documents
+from gofast.core.document import Document, as_documents
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
+from gofast.core.sparse import Rows
 from gofast.corpus.matrix_row import require_text
-from gofast.errors import InputError
 from gofast.features import Vectorizer
 from gofast.output.formats import Destination, open_output
 from gofast.output.tables import open_table
-from gofast.progress import SILENT, Progress
-from gofast.sparse import Rows
 
 _FIRST_FEATURE = {"xc": 0, "libsvm": 1}
 _ROWS_AT_ONCE = 1024

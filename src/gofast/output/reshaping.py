@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
-from gofast.errors import InputError
-from gofast.pairs import among, distinct, expand, pack, unpack
-from gofast.scorer import DEFAULT_TOP, Scorer
-from gofast.scores import Scores
+from gofast.core.document import Document
+from gofast.core.errors import InputError
+from gofast.core.pairs import among, distinct, expand, pack, unpack
+from gofast.core.scorer import DEFAULT_TOP, Scorer
+from gofast.core.scores import Scores
 from gofast.vocabulary import Vocabulary, go
 
 

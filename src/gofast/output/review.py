@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from gofast.corpus.document import Document, as_documents, batches
+from gofast.core.document import Document, as_documents, batches
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
+from gofast.core.scorer import Scorer
 from gofast.corpus.labelled import excluded_codes
-from gofast.errors import InputError
 from gofast.output import pages
 from gofast.output.formats import Destination, open_output
-from gofast.progress import SILENT, Progress
-from gofast.scorer import Scorer
 
 MAX_DOCUMENTS = 20_000  # About 140 MB, which a browser still opens.
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofast.corpus.document import Document
-from gofast.lexical.matcher import Matcher
-from gofast.lexical.mentions import Mentions
+from gofast.core.document import Document
+from gofast.lexical.matcher.matcher import Matcher
+from gofast.lexical.matcher.mentions import Mentions
 from gofast.output import json_rows
 from gofast.output._rows import slices
 from gofast.output.rows import Column, Repeated, RowFormatter, Syntax, speller

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.progress import SILENT, Progress
+from gofast.core.scorer import Scorer
+from gofast.core.scores import Scores
 from gofast.output.formats import SUGGESTION_FORMATS, Destination, choose_format, open_output
 from gofast.output.rows import Column, Repeated
 from gofast.output.tables import open_lists
 from gofast.output.trec import write_run
-from gofast.progress import SILENT, Progress
-from gofast.scorer import Scorer
-from gofast.scores import Scores
 
 FIELDS = ("code", "name", "rank", "score", "assigned")
 

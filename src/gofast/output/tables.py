@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.output.delimited import delimited_rows
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
 from gofast.output.json_rows import SYNTAX, json_rows

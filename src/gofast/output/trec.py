@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.scores import Scores
 from gofast.output.rows import Repeated, RowFormatter, Syntax, speller
-from gofast.scores import Scores
 
 _SPACE = re.compile(r"\s")
 

@@ -1,6 +1,6 @@
 """Suggestions over HTTP, by the REST routes of Annif. Needs the `server` extra."""
 
-from gofast.errors import GofastError
+from gofast.core.errors import GofastError
 
 try:
     from gofast.server.app import create_app

@@ -16,15 +16,15 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from gofast import __version__
-from gofast.corpus.document import Document
-from gofast.errors import InputError
+from gofast.core.document import Document
+from gofast.core.errors import InputError
+from gofast.core.scorer import Scorer, Suggestion
+from gofast.core.threads import thread_count
 from gofast.output import pages
-from gofast.scorer import Scorer, Suggestion
 from gofast.server import messages
 from gofast.server.batching import Batcher
 from gofast.server.bodies import Bodies, from_form, from_json
 from gofast.server.openapi import Operation, describe
-from gofast.threads import thread_count
 
 MAX_RESULTS = 1000
 _LOWEST_SCORE = 1e-6  # Annif drops a score of zero.

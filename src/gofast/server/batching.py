@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gofast.corpus.document import Document
-from gofast.scorer import Scorer, Suggestion
+from gofast.core.document import Document
+from gofast.core.scorer import Scorer, Suggestion
 from gofast.server.messages import LONG_REQUEST
 
 _DOCUMENTS_A_THREAD = 64  # Fewer are scored sooner than a thread starts.

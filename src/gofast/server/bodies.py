@@ -11,7 +11,7 @@ import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.server.messages import LONG_REQUEST, MAX_REQUEST_BYTES, NOT_UTF8
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ import uvicorn
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp
 
-from gofast.errors import InputError
-from gofast.progress import SILENT, Progress
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.server.connections import Connection
 
 

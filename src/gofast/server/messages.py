@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from msgspec import Meta, Struct
 
+from gofast.core.document import Document
+from gofast.core.errors import InputError
 from gofast.corpus.citation_text import own_text
-from gofast.corpus.document import Document
-from gofast.errors import InputError
 
 MAX_REQUEST_BYTES = 10_000_000
 LONG_REQUEST = 100_000  # Bytes or characters. Work on a longer request is kept out of the others' way.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.pairs import pack, pairs_of, places
+from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
-from gofast.pairs import pack, pairs_of, places
-from gofast.sparse import Rows
 
 _STEPS, _LOWEST = 100, -200  # The paper's thresholds are hundredths.
 GRID = np.arange(_LOWEST, _STEPS + 1) / _STEPS

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.product import Index
-from gofast.sparse import Rows
+from gofast.core.index import Index
+from gofast.core.sparse import Rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

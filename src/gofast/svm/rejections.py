@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.pairs import Pairs, among, pack, pairs_of, unpack
-from gofast.product import take, transpose
-from gofast.sparse import Rows
+from gofast.core.index import take, transpose
+from gofast.core.pairs import Pairs, among, pack, pairs_of, unpack
+from gofast.core.sparse import Rows
 
 
 class Rejections(NamedTuple):

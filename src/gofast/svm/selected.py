@@ -8,12 +8,12 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
+from gofast.core.threads import thread_count
 from gofast.features.selection import Statistic, WordRanking
-from gofast.product import take, transpose
-from gofast.sparse import Rows
 from gofast.svm.linear import LinearModels
 from gofast.svm.solver import Solved, Solver, SolverSettings
-from gofast.threads import thread_count
 
 Words = NDArray[np.integer]
 

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofast._core import svm as native
-from gofast.errors import ConvergenceWarning, InputError
-from gofast.product import transpose
-from gofast.sparse import Rows
+from gofast.core.errors import ConvergenceWarning, InputError
+from gofast.core.index import transpose
+from gofast.core.sparse import Rows
+from gofast.core.threads import thread_count
 from gofast.svm.linear import LinearModels
-from gofast.threads import thread_count
 
 MAX_ITERATIONS = native.MAX_ITERATIONS
 TEAM = 16  # Up to this many common codes are solved for the price of one, so it pays to keep them in one call.

@@ -4,7 +4,7 @@ import sys
 from time import process_time
 
 from gofast._core import svmlight
-from gofast.saving import replacing
+from gofast.io.saving import replacing
 from gofast.svmlight.command import Options, blocks, end_process, percent, run
 
 HELP = """\

@@ -5,8 +5,8 @@
 import os
 import sys
 
-from gofast.errors import GofastError, InputError
-from gofast.saving import refuse_overwriting
+from gofast.core.errors import GofastError, InputError
+from gofast.io.saving import refuse_overwriting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

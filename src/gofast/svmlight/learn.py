@@ -5,7 +5,7 @@ import sys
 from time import process_time
 
 from gofast._core import svmlight
-from gofast.saving import replacing
+from gofast.io.saving import replacing
 from gofast.svmlight.command import Options, UsageError, blocks, end_process, percent, run, warn
 
 HELP = """\
@@ -86,7 +86,7 @@ def _report(learned: svmlight.Learned, retrained: bool, rho: float, seconds: flo
 
 
 def _all_threads() -> int:
-    from gofast.threads import thread_count
+    from gofast.core.threads import thread_count
 
     return thread_count(None)
 

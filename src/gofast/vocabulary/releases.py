@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.vocabulary.vocabulary import Vocabulary, require_loaded
 
 

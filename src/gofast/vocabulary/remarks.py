@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from gofast.errors import GofastWarning
-from gofast.progress import SILENT, Progress
+from gofast.core.errors import GofastWarning
+from gofast.core.progress import SILENT, Progress
 
 if TYPE_CHECKING:
-    from gofast.archive import Archive, Part
+    from gofast.io.archive import Archive, Part
 
 Product = TypeVar("Product")
 Remarked = tuple[Product, list[str]]  # With the reader's messages, each of which opens with the file's name.
@@ -36,7 +36,7 @@ def derived_with_remarks(
     progress: Progress = SILENT,
 ) -> Remarked[Product]:
     """As `derived`. The remarks are kept without the file's name, since a copy under another finds them too."""
-    from gofast.derived import derived
+    from gofast.io.cache import derived
 
     def all_parts(made: Remarked[Product]) -> Mapping[str, Part]:
         nameless = [remark.removeprefix(str(path)) for remark in made[1]]

@@ -11,7 +11,7 @@ from typing import Literal
 
 import msgspec
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 from gofast.vocabulary import go, mesh
 from gofast.vocabulary.hierarchy import children_of, distances, tree_parent
 from gofast.vocabulary.identifiers import id_within, page_of, short_id, uri_of
@@ -45,7 +45,7 @@ class Vocabulary(Mapping[str, Term]):
         """As `load`, returning the messages in place of warning with them."""
 
         def parse() -> Remarked[Vocabulary]:
-            from gofast.reading import PassedOver
+            from gofast.io.reading import PassedOver
             from gofast.vocabulary.formats import read_terms
 
             passed_over = PassedOver()
@@ -56,7 +56,7 @@ class Vocabulary(Mapping[str, Term]):
         return derived_with_remarks(
             path,
             "terms",
-            ["vocabulary", "reading"],
+            ["io", "vocabulary"],
             parse,
             lambda vocabulary: {"terms": vocabulary.to_bytes()},
             lambda archive: cls.from_bytes(archive.array("terms").data),

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import msgspec
 
-from gofast.errors import GofastWarning
-from gofast.reading import Source
+from gofast.core.errors import GofastWarning
+from gofast.io.reading import Source
 
 _ROWS_NAMED = 3
 

@@ -11,7 +11,7 @@ from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.eco import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _GO_ID = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
 _Field = tuple[int | None, Callable[[str], object] | None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 GROUPS = {
     "experimental": ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP"),

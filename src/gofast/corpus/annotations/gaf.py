@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gofast.corpus.annotations.annotation import Annotation
 from gofast.corpus.annotations.columns import Layout, fits, read_rows
 from gofast.corpus.annotations.filtering import RowFilter
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _HEADER = re.compile(r'^"?!\s*gaf-version', re.MULTILINE)
 _LAYOUT = Layout(

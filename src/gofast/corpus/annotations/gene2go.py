@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gofast.corpus.annotations.annotation import Annotation
 from gofast.corpus.annotations.columns import Layout, first_rows, fits, read_rows
 from gofast.corpus.annotations.filtering import RowFilter
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _HEADERS = ("#tax_id\tGeneID\tGO_ID", "#Format: tax_id GeneID GO_ID")
 _LAYOUT = Layout(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gofast.corpus.annotations.annotation import Annotation
 from gofast.corpus.annotations.columns import Layout, first_rows, fits, read_rows
 from gofast.corpus.annotations.filtering import RowFilter
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _HEADER = re.compile(r'^"?!\s*gpad?-version', re.MULTILINE)
 _VERSION_1 = Layout("GPAD", width=10, full_width=12, database=0, gene=1, qualifier=2, code=3, references=4, evidence=5)

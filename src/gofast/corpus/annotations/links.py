@@ -9,10 +9,10 @@ from gofast.corpus.annotations.genes import Gene, gene_of
 from gofast.corpus.annotations.species import taxa_of, taxon_in
 from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, NEGATION_COLUMNS, documents_in, negates
 from gofast.corpus.annotations.verdicts import VERDICTS
-from gofast.reading import PathName, Source, as_pmid, list_files, open_source
-from gofast.reading.guards import unguarded
-from gofast.reading.marks import find_marked_table, unmarked_rows
-from gofast.reading.tables import TOTAL
+from gofast.io.reading import PathName, Source, as_pmid, list_files, open_source
+from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.status_columns import find_marked_table, unmarked_rows
+from gofast.io.reading.tables import TOTAL
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?|{_MONTH}-\d\d?|\d{{4}}-\d\d-\d\d(?: .*)?", re.IGNORECASE)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from gofast.core.progress import SILENT, Progress
 from gofast.corpus.annotations import gaf, gene2go, gpad, table
 from gofast.corpus.annotations.annotation import Annotation, listed
 from gofast.corpus.annotations.evidence import DEFAULT_EVIDENCE, NOTHING_KNOWN, evidence_codes
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.genes import Gene, add_accepted, gene_of, note_decisions
 from gofast.corpus.annotations.species import taxa_of
-from gofast.progress import SILENT, Progress
-from gofast.reading import PathName, Source, list_files, open_source
+from gofast.io.reading import PathName, Source, list_files, open_source
 
 FORMATS = (gaf, gpad, gene2go, table)  # In the order in which they are tried. Each has `recognises` and `read`.
 _Labels = defaultdict[str, dict[str, None]]  # Each document's codes, as an ordered set.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from gofast.core.errors import InputError
 from gofast.corpus.annotations.annotation import listed
-from gofast.errors import InputError
 
 
 class Species(NamedTuple):

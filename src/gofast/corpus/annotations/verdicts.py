@@ -1,6 +1,6 @@
 """The words in which tables of annotations or links accept and reject their rows."""
 
-from gofast.reading.marks import Wording
+from gofast.io.reading.status_columns import Wording
 
 VERDICTS = Wording(
     affirming=(

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats import annif, bioc, jats, json, matrix, medline, plain, pmids, pubmed, pubtator, ris, table
 from gofast.corpus.formats.context import Context
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 
 class Format(Protocol):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from gofast.core.document import Document
 from gofast.corpus.citation_text import own_text
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _SUBJECTS = re.compile(r"(?:\s*+(?:<[^<>\s]+>|https?://[^<>\s]++))*+\s*")
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from gofast.core.document import Document
 from gofast.corpus.dates import parse_date
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.reading import Element, Source, as_doi, clean_id, json_values, text_of, xml_records
+from gofast.io.reading import Element, Source, as_doi, clean_id, json_values, text_of, xml_records
 
 
 class _Passage(msgspec.Struct):

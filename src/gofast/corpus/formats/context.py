@@ -7,8 +7,8 @@ from enum import Enum
 
 from msgspec.structs import replace
 
-from gofast.corpus.document import Document
-from gofast.progress import SILENT, Progress
+from gofast.core.document import Document
+from gofast.core.progress import SILENT, Progress
 
 
 class Count(Enum):

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from gofast.reading import Source, column_key, column_series
+from gofast.io.reading import Source, column_key, column_series
 
 FIELDS = {
     "pmid": ("pmid", "pubmed id", "pubmed", "pmids", "pubmed ids", "medline pmid"),

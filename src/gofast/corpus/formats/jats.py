@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from gofast.core.document import Document
 from gofast.corpus.citation_text import own_text, section_label
 from gofast.corpus.dates import parse_date
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.reading import Element, Source, as_doi, clean_id, text_of, xml_records
+from gofast.io.reading import Element, Source, as_doi, clean_id, text_of, xml_records
 
 # Not prose: tables' cells, numbering, TeX beside MathML, a list of references, and a figure's copyright.
 _LEFT_OUT = [

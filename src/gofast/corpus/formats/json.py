@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, Heading, name_unread_fields
 from gofast.corpus.formats.records import Record, documents_from
-from gofast.reading import Source, column_key, column_places, column_series, json_values
-from gofast.reading.json import UNDECODABLE, decode_line, is_json_lines
+from gofast.io.reading import Source, column_key, column_places, column_series, json_values
+from gofast.io.reading.json import UNDECODABLE, decode_line, is_json_lines
 
 _WRAPPERS = ("documents", "articles", "records", "data", "results", "result")
 _MOST_KEYS = 100

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from gofast._core import svmlight as native
 from gofast.corpus.formats.context import Context
 from gofast.corpus.matrix_row import MatrixRow
-from gofast.reading import Source
+from gofast.io.reading import Source
 
 _ROWS_AT_ONCE = 256
 # After comments and lines of numbers alone comes a row. It is matched loosely, so that a bad one is refused, not read

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gofast import _core
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.native import as_document, parse
-from gofast.reading import RECORD_LIMIT, Source
+from gofast.corpus.formats.native_parser import as_document, parse
+from gofast.io.reading import RECORD_LIMIT, Source
 
 
 def recognises(source: Source) -> bool:

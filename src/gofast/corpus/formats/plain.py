@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from gofast.corpus.citation_text import is_placeholder
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.placeholders import is_placeholder
 from gofast.corpus.formats.context import Context
-from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, clean_id, open_source
+from gofast.io.reading import RECORD_LIMIT, TOO_LONG, Source, clean_id, open_source
 
 _HEADER_NEEDED = "no header names a column title, abstract or text"
 _TAGGED = "this is a database's export of tagged records, which is not read: export RIS"

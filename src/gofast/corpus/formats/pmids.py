@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.fields import FIELDS
-from gofast.reading import (
+from gofast.io.reading import (
     Source,
     Table,
     as_pmid,

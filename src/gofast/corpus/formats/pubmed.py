@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gofast import _core
+from gofast.core.document import Document
 from gofast.corpus._pmid_set import PmidSet
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.native import as_document, parse
-from gofast.reading import RECORD_LIMIT, Source
+from gofast.corpus.formats.native_parser import as_document, parse
+from gofast.io.reading import RECORD_LIMIT, Source
 
 # A record can overrule an earlier one in its own file, so this many are held back: more than a file of NLM's has.
 WINDOW = 50_000

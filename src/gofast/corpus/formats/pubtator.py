@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.reading import Source, clean_id
+from gofast.io.reading import Source, clean_id
 
 _TEXT = re.compile(r"([^|\t\n]+)\|([ta])\|(.*)")
 

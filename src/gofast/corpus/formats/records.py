@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from gofast.core.document import Document
+from gofast.core.errors import InputError
 from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import TEXT_FIELDS, Heading
-from gofast.errors import InputError
-from gofast.reading import Source, as_doi, as_pmid, clean_id
-from gofast.reading.missing import LONGEST_MISSING, MISSING
+from gofast.io.reading import Source, as_doi, as_pmid, clean_id
+from gofast.io.reading.missing import LONGEST_MISSING, MISSING
 
 Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS: None for those it lacks.
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gofast.core.document import Document
 from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
-from gofast.corpus.document import Document
 from gofast.corpus.formats.context import Context
 from gofast.corpus.formats.ris_records import Record, records
-from gofast.reading import Source, as_doi, as_pmid
+from gofast.io.reading import Source, as_doi, as_pmid
 
 _FROM_PUBMED = re.compile(r"pubmed(?! central)|medline|nlm")
 _MAY_NAME_PMID = ("AN", "UR", "L2", "U1", "U2", "C2", "C3", "M1", "N1")

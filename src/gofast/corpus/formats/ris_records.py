@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gofast.reading import RECORD_LIMIT, TOO_LONG, Source, tidy
+from gofast.io.reading import RECORD_LIMIT, TOO_LONG, Source, tidy
 
 
 class Record(dict[str, list[str]]):

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, name_unread_fields
 from gofast.corpus.formats.plain import is_tagged
 from gofast.corpus.formats.records import Record, documents_from
-from gofast.reading import Source, Table, as_pmid, column_key, find_table
-from gofast.reading.delimited import Row
-from gofast.reading.guards import unguarded
-from gofast.reading.tables import TOTAL
+from gofast.io.reading import Source, Table, as_pmid, column_key, find_table
+from gofast.io.reading.delimited import Row
+from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.tables import TOTAL
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 HELD_DOCUMENTS, HELD_CHARACTERS = 50_000, 64_000_000  # How long a document waits for further rows.
@@ -68,7 +68,7 @@ def _judged_rows(source: Source, table: Table) -> Iterable[Row]:
     if column_key(table.fields.get("codes", "")) not in _ONE_CODE:
         return table
     from gofast.corpus.annotations.verdicts import VERDICTS
-    from gofast.reading.marks import find_marked_table, meaning_of
+    from gofast.io.reading.status_columns import find_marked_table, meaning_of
 
     wording = VERDICTS._replace(  # A "publication status" is the paper's.
         affirming=(*VERDICTS.affirming, "status"),

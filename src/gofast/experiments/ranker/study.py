@@ -9,15 +9,15 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from gofast.corpus.document import Document
-from gofast.errors import InputError
+from gofast.core.document import Document
+from gofast.core.errors import InputError
+from gofast.core.progress import SILENT, Progress
 from gofast.evaluation.splits import k_folds
 from gofast.experiments.plots import Plot, Series
 from gofast.experiments.ranker import published
 from gofast.experiments.ranker.trial import DEFAULT, REFITTED, Measures, Part
 from gofast.experiments.report import Cell, Report, Table
-from gofast.lexical.tuning import K_CHOICES, TOP, WEIGHTINGS, with_codes_among
-from gofast.progress import SILENT, Progress
+from gofast.lexical.ranker.tuning import K_CHOICES, TOP, WEIGHTINGS, with_codes_among
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.go import ASPECTS
 

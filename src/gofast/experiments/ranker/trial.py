@@ -10,14 +10,14 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document, batches
+from gofast.core.document import Document, batches
+from gofast.core.scores import Scores
 from gofast.evaluation.metrics import Judged
 from gofast.lexical import MATCHERS, FusionSettings, Matcher, Ranker
-from gofast.lexical.entries import Entries
-from gofast.lexical.fusion import Fusion
+from gofast.lexical.matcher.entries import Entries
+from gofast.lexical.ranker.fusion import Fusion
+from gofast.lexical.ranker.tuning import TOP, Trial, search, tune
 from gofast.lexical.settings import SCOPES, AnyRankerSettings
-from gofast.lexical.tuning import TOP, Trial, search, tune
-from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 Measures = dict[str, NDArray[np.float64]]  # Each has a value for each document.

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.index import take, transpose
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
 from gofast.corpus import Document
 from gofast.features import Vectorizer, document_frequency
-from gofast.product import take, transpose
-from gofast.progress import Progress
-from gofast.sparse import Rows
 from gofast.vocabulary import Vocabulary
 
 FLAT = "flat"  # Stands for the hierarchy of codes that are in none.

@@ -5,8 +5,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from gofast.core.errors import InputError
 from gofast.corpus import Document
-from gofast.errors import InputError
 from gofast.vocabulary import Vocabulary, go
 
 FIELDS = ("title", "abstract", "chemicals", "headings")

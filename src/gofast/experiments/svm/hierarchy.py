@@ -6,6 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.index import take
+from gofast.core.pairs import pairs_of
+from gofast.core.scores import Scores
 from gofast.corpus.annotations import Gene
 from gofast.evaluation import Counts, Judged
 from gofast.evaluation.metrics import ratio
@@ -15,9 +18,6 @@ from gofast.experiments.svm.settings import Settings
 from gofast.experiments.svm.splits import Numbers, Outcome, Split, Trainer, cuts, run_split
 from gofast.experiments.svm.temporal import Result, Stream, run_temporal
 from gofast.features import weight
-from gofast.pairs import pairs_of
-from gofast.product import take
-from gofast.scores import Scores
 from gofast.vocabulary import Vocabulary
 
 NO_LEVEL = -1

@@ -7,10 +7,10 @@ the folds choose among SIZES: once for F with no threshold, and once for F with 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
 from gofast.experiments.svm.splits import Cut, Fold, Split, Trainer, counts_at, tune
 from gofast.features.selection import STATISTICS, WordRanking, frequent_words
-from gofast.product import take, transpose
-from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solver
 from gofast.svm.curves import ZERO, at, curves_of
 

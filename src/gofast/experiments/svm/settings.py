@@ -2,7 +2,7 @@
 
 import msgspec
 
-from gofast.errors import InputError
+from gofast.core.errors import InputError
 
 TABLES = {
     "1": "no threshold",

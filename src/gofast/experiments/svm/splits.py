@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
 from gofast.evaluation.stratify import stratified_folds
-from gofast.product import take, transpose
-from gofast.sparse import Rows
 from gofast.svm import LinearModels, Solver, SolverSettings
 from gofast.svm.curves import GRID, at, best_step, curves_of, joined, scored
 from gofast.svm.selected import solve_selected

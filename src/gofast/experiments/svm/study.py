@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 import numpy as np
 
+from gofast.core.progress import SILENT, Progress
 from gofast.corpus import Document
 from gofast.corpus.annotations import Gene
 from gofast.experiments.report import Report
@@ -14,7 +15,6 @@ from gofast.experiments.svm.hierarchy import HierarchyStudy
 from gofast.experiments.svm.settings import TABLES, Settings
 from gofast.experiments.svm.splits import Trainer
 from gofast.experiments.svm.tables import Tables
-from gofast.progress import SILENT, Progress
 from gofast.svm import warn_of_limit
 from gofast.vocabulary import Vocabulary
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.index import take, transpose
+from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
 from gofast.experiments.svm.data import Dataset, sample_of_codes
 from gofast.experiments.svm.splits import Fold, Numbers, Trainer, counts_at, tune
-from gofast.product import take, transpose
-from gofast.sparse import Rows
 from gofast.svm import Solver
 from gofast.svm.curves import curves_of
 

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.index import Index, take
+from gofast.core.pairs import pack, unpack
+from gofast.core.scores import Scores
+from gofast.core.sparse import Rows
+from gofast.core.threads import thread_count
+from gofast.io.archive import Archive, Part, prefixed
 from gofast.lexical import Ranker
 from gofast.model.blend.network import Network
 from gofast.model.blend.signals import SVM_CANDIDATES, Lexicon, Sources
 from gofast.model.reasons import listed
-from gofast.pairs import pack, unpack
-from gofast.product import Index, take
-from gofast.scores import Scores
-from gofast.sparse import Rows
-from gofast.threads import thread_count
 
 MOST_SIMILAR = 3
 # Documents that one thread takes from start to finish. Each chunk reads the SVMs' weights anew, so large is cheaper.

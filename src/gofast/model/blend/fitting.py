@@ -16,19 +16,19 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
+from gofast.core.index import Index, take, transpose
+from gofast.core.pairs import Pairs, among, pack, pairs_of, unpack
+from gofast.core.sparse import Rows
 from gofast.corpus.fingerprints import public_id
 from gofast.lexical import Ranker
 from gofast.model.blend.blend import Blend
-from gofast.model.blend.journals import Journals
 from gofast.model.blend.learning import learn
 from gofast.model.blend.signals import Candidates, Lexicon, Records, Sources
+from gofast.model.blend.sources.journals import Journals
+from gofast.model.blend.sources.neighbours import Neighbours
 from gofast.model.prepared import Prepared, code_rows
 from gofast.model.solving import Resources, solve
-from gofast.neighbours import Neighbours
-from gofast.pairs import Pairs, among, pack, pairs_of, unpack
-from gofast.product import Index, take, transpose
-from gofast.sparse import Rows
 from gofast.svm.rejections import Rejections
 
 HELD_OUT = 2500  # Folds are taken until they hold this many documents. More gained under 0.002 micro-F1.

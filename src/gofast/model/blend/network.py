@@ -10,10 +10,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.archive import Archive, Part
-from gofast.errors import InputError
-from gofast.product import Index
-from gofast.sparse import Rows
+from gofast.core.errors import InputError
+from gofast.core.index import Index
+from gofast.core.sparse import Rows
+from gofast.io.archive import Archive, Part
 
 _ARRAYS = ("bounds", "weights", "biases", "outputs", "offset")
 _BLOCK = 2048  # Candidates at a time, whose hidden values then stay in cache.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32
 
-from gofast.corpus.document import Document
+from gofast.core.document import Document
 
 MAX_DOCUMENTS = 30_000
 MAX_CHARACTERS = 100_000_000

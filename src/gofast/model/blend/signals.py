@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.archive import Archive, Part, prefixed
-from gofast.corpus.document import Document, batches
+from gofast.core.document import Document, batches
+from gofast.core.index import Index
+from gofast.core.pairs import Pairs, among, distinct, pack, pairs_of, places, unpack
+from gofast.core.sparse import Rows
+from gofast.io.archive import Archive, Part, prefixed
 from gofast.lexical import Ranker, Signals
-from gofast.model.blend.journals import Journals
-from gofast.neighbours import Neighbours
-from gofast.pairs import Pairs, among, distinct, pack, pairs_of, places, unpack
-from gofast.product import Index
-from gofast.sparse import Rows
+from gofast.model.blend.sources.journals import Journals
+from gofast.model.blend.sources.neighbours import Neighbours
 
 SVM_CANDIDATES = 40
 _LEAST_VOTE = 0.08  # A code with a smaller share of the neighbours' votes is not proposed by them.

@@ -13,7 +13,7 @@ from typing import Any
 
 import msgspec
 
-from gofast.scorer import Suggestion
+from gofast.core.scorer import Suggestion
 from gofast.vocabulary import Vocabulary
 
 

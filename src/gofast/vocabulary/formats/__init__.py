@@ -2,7 +2,7 @@
 
 import os
 
-from gofast.reading import PassedOver, open_source
+from gofast.io.reading import PassedOver, open_source
 from gofast.vocabulary.formats import mesh_xml, obo, obo_graph, skos, table
 from gofast.vocabulary.term import Term
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gofast.reading import Source
+from gofast.io.reading import Source
 from gofast.vocabulary.hierarchy import children_of, distances, placed_by_roots
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.term import Synonym, Term

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from gofast.reading import Source, text_of, xml_records
+from gofast.io.reading import Source, text_of, xml_records
 from gofast.vocabulary.formats.checks import without_repeats
 from gofast.vocabulary.hierarchy import placed_by_tree
 from gofast.vocabulary.term import Scope, Synonym, Term

@@ -2,7 +2,7 @@
 
 import re
 
-from gofast.reading import Source
+from gofast.io.reading import Source
 from gofast.vocabulary.formats._obo import TermParser
 from gofast.vocabulary.formats.checks import INSTANCES, as_ontology
 from gofast.vocabulary.term import Term

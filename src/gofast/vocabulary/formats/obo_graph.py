@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import msgspec
 
-from gofast.reading import Source, decode_json
+from gofast.io.reading import Source, decode_json
 from gofast.vocabulary.formats.checks import INSTANCES, as_ontology
 from gofast.vocabulary.go import ASPECTS
 from gofast.vocabulary.identifiers import short_id

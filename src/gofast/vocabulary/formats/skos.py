@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from gofast.reading import Source
+from gofast.io.reading import Source
 from gofast.vocabulary.formats.checks import OTHER_LANGUAGES, without_repeats
 from gofast.vocabulary.hierarchy import placed_by_roots
 from gofast.vocabulary.identifiers import short_id, uri_of

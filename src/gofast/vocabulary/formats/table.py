@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from gofast.reading import Source, tidy, unless_missing
-from gofast.reading.marks import MarkedTable, Wording, find_marked_table, unmarked_rows
+from gofast.io.reading import Source, tidy, unless_missing
+from gofast.io.reading.status_columns import MarkedTable, Wording, find_marked_table, unmarked_rows
 from gofast.vocabulary.formats.checks import OTHER_LANGUAGES, require_parents, without_repeats
 from gofast.vocabulary.hierarchy import placed_by_roots, placed_by_tree
 from gofast.vocabulary.identifiers import looks_like_code, short_id, uri_of

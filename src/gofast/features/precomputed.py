@@ -1,0 +1,108 @@
+"""Features that come weighted already, in the rows of a matrix file."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast._core import svmlight as native
+from gofast.core.document import Document, as_documents, batches
+from gofast.core.errors import GofastWarning, InputError
+from gofast.core.sparse import Rows
+from gofast.corpus.matrix_row import MatrixRow
+from gofast.features.vectorizer import Vectorizer
+from gofast.io.archive import Archive, Part
+
+
+class _Numbering(msgspec.Struct, frozen=True):
+    first_feature: int | None
+    header_width: int | None
+
+    @classmethod
+    def of(cls, row: MatrixRow) -> Self:
+        return cls(row.first_feature, row.header_width)
+
+
+class GivenFeatures:
+    """Stands in for a Vectorizer. It has a column for each id in the training rows, however large the ids are."""
+
+    def fit_rows(self, documents: Iterable[str | Document], *, advance: Callable[[int], None] | None = None) -> Rows:
+        """Learn the ids, and return these rows."""
+        given = self._parse(documents, advance)
+        if not len(given.columns):
+            raise InputError("the rows hold no features")
+        if given.width <= len(given.columns):  # Counting is far quicker than sorting.
+            self._ids = np.flatnonzero(np.bincount(given.columns)).astype(np.int32)
+        else:
+            self._ids = np.unique(given.columns)
+        return given.only_columns(self._ids)
+
+    def rows(self, documents: Iterable[str | Document], *, threads: int | None = None) -> Rows:
+        """The rows without the ids that training did not see. A string is taken as a row's id:value pairs."""
+        return self._parse(documents, None).only_columns(self._ids)
+
+    def spell(self, documents: Sequence[Document], rows: NDArray[np.integer], lists: Rows) -> list[str]:
+        """For each of the lists of columns, the ids that they stand for, with "; " between."""
+        ids = self._ids[lists.columns].astype(str).tolist()
+        return ["; ".join(ids[start:end]) for start, end in pairwise(lists.starts.tolist())]
+
+    def parts(self) -> dict[str, Part]:
+        return {"ids": self._ids, "numbering": msgspec.json.encode(self._numbering)}
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        features = cls()
+        features._ids = archive.array("ids")
+        features._numbering = msgspec.json.decode(archive.array("numbering").tobytes(), type=_Numbering)
+        return features
+
+    def _parse(self, documents: Iterable[str | Document], advance: Callable[[int], None] | None) -> Rows:
+        """The rows, with their ids as the first training row's file would have written them."""
+        shifts: list[int] = []
+
+        def blocks() -> Iterator[bytes]:
+            for batch in batches(as_documents(documents)):
+                shifts.extend(map(self._shift, batch))
+                yield "".join([document.text.replace("\n", " ") + "\n" for document in batch]).encode(errors="replace")
+                if advance:
+                    advance(len(shifts))
+
+        given = Rows(*native.read_pairs(blocks(), "this model takes the rows of a matrix, not text"))
+        if not any(shifts):
+            return given
+        shifted = given.columns + np.repeat(np.array(shifts, np.int32), np.diff(given.starts))
+        if (shifted < 0).any():
+            raise InputError("a row has feature 0, so its file does not number them from 1")
+        return given._replace(columns=shifted, width=given.width + 1)
+
+    def _shift(self, row: Document) -> int:
+        if not isinstance(row, MatrixRow):
+            return 0
+        if not hasattr(self, "_numbering"):
+            self._numbering = _Numbering.of(row)
+        ours = self._numbering
+        if ours.header_width and row.header_width and ours.header_width != row.header_width:
+            warnings.warn(
+                f"a header gives {row.header_width:,} features, but the training rows had {ours.header_width:,}: are "
+                "they numbered alike? `gofast convert` writes a test file with --fit-on",
+                GofastWarning,
+                stacklevel=1,  # So that it is shown once.
+            )
+        if ours.first_feature is not None and row.first_feature is not None:
+            return ours.first_feature - row.first_feature
+        if ours.header_width or row.header_width:
+            which = "these rows" if ours.header_width else "the training rows"
+            raise InputError(
+                f"a matrix with a header numbers its features from 0, but {which} had none and may start from 1: "
+                "give --first-feature 0 or 1 with them"
+            )
+        return 0
+
+
+def load_features(archive: Archive) -> Vectorizer | GivenFeatures:
+    """Whichever of the two the archive holds."""
+    return (GivenFeatures if "numbering" in archive else Vectorizer).from_archive(archive)

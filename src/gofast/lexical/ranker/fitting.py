@@ -1,0 +1,100 @@
+"""Fitting the default ranker's weights and threshold to labelled documents."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.core.document import Document
+from gofast.core.errors import InputError
+from gofast.lexical.ranker import signals
+from gofast.lexical.ranker.learned_ranker import DEPTH, prepare
+from gofast.lexical.ranker.signals import best_in_row
+from gofast.lexical.settings import RankerSettings, Weights
+from gofast.vocabulary import Vocabulary
+
+Floats = NDArray[np.float64]
+STIFFNESS = 2.0  # How hard the factors are held to where they start. A hundred documents move them well.
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The candidates of some labelled documents."""
+
+    values: Mapping[str, NDArray[np.float32]]  # Each signal and trait.
+    rows: NDArray[np.int64]
+    correct: NDArray[np.bool_]
+    known: NDArray[np.int64]  # How many codes each document has.
+
+    @classmethod
+    def of(
+        cls,
+        vocabulary: Vocabulary,
+        documents: Sequence[Document],
+        settings: RankerSettings,
+        within: Sequence[str] = (),
+        threads: int | None = None,
+    ) -> Examples:
+        proposer, traits = prepare(vocabulary, settings, within)
+        mentions, codes = proposer.matcher.mentions(documents, threads), proposer.matcher.codes
+        found = proposer.candidates(documents, mentions, DEPTH, threads)
+        pairs = zip(found.rows.tolist(), found.columns.tolist(), strict=True)
+        correct = np.array([codes[column] in documents[row].codes for row, column in pairs], bool)
+        if not correct.any():
+            raise InputError("the ranker proposes none of these documents' codes, so there is nothing to tune on")
+        values = dict(zip(signals.NAMES, found.values, strict=True))
+        values |= {name: trait[found.entries] for name, trait in traits.items()}
+        return cls(values, found.rows, correct, np.array([len(document.codes) for document in documents]))
+
+    def table(self, names: Sequence[str]) -> Floats:
+        return np.column_stack([self.values.get(name, np.zeros(len(self.rows))) for name in names]).astype(np.float64)
+
+
+def fit_factors(sets: Sequence[Examples], start: Mapping[str, float], stiffness: float = STIFFNESS) -> dict[str, float]:
+    """The factors, of those named in `start`, that minimise the cross-entropy between a softmax over each document's
+    candidates and its codes. Every document weighs the same, as in mean average precision.
+    """
+    from scipy.optimize import minimize
+
+    origin = np.array(list(start.values()), np.float64)
+    tables = [examples.table(list(start)) for examples in sets]
+
+    def loss(factors: Floats) -> tuple[float, Floats]:
+        total, gradient = stiffness / 2 * ((factors - origin) ** 2).sum(), stiffness * (factors - origin)
+        for examples, table in zip(sets, tables, strict=True):
+            rows, merits = examples.rows, table @ factors
+            merits -= best_in_row(rows, merits)
+            logs = merits - np.log(np.bincount(rows, np.exp(merits))[rows])
+            targets = examples.correct / np.maximum(examples.known[rows], 1)
+            total -= targets @ logs
+            gradient += (np.exp(logs) * np.bincount(rows, targets)[rows] - targets) @ table
+        return total, gradient
+
+    factors = minimize(loss, origin, jac=True, method="L-BFGS-B").x
+    return dict(zip(start, factors.round(3).tolist(), strict=True))
+
+
+def calibrate(sets: Sequence[Examples], factors: dict[str, float]) -> Weights:
+    """Turn merits into chances by logistic regression, and take the threshold with the best micro-averaged F1."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    merits = [examples.table(list(factors)) @ np.array(list(factors.values())) for examples in sets]
+    best = [best_in_row(examples.rows, merit) for examples, merit in zip(sets, merits, strict=True)]
+    correct = np.concatenate([examples.correct for examples in sets])
+    table = np.column_stack([np.concatenate(merits), np.concatenate(best), np.ones(len(correct))])
+
+    def loss(line: Floats) -> tuple[float, Floats]:
+        odds = table @ line
+        return (np.logaddexp(0, odds) - correct * odds).sum() + line @ line / 2, (expit(odds) - correct) @ table + line
+
+    bounds = [(0.05, None), (None, None), (None, None)]  # A positive slope keeps the ranking.
+    line = minimize(loss, np.array([1.0, 0, 0]), jac=True, method="L-BFGS-B", bounds=bounds).x.round(3)
+    chances = expit(table @ line)
+    order = np.argsort(-chances)
+    f1 = np.cumsum(correct[order]) / (np.arange(1, len(order) + 1) + sum(examples.known.sum() for examples in sets))
+    slope, rivalry, intercept = line.tolist()
+    return Weights(factors, slope, rivalry, intercept, round(float(chances[order[f1.argmax()]]), 4))

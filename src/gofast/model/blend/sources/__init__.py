@@ -1,0 +1,1 @@
+"""What proposes codes to the blend, or gives it evidence about them."""

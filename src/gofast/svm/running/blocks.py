@@ -1,0 +1,106 @@
+"""The unit of work: some codes, solved over one read-only matrix."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofast.core.build_id import build_name
+from gofast.core.progress import Progress
+from gofast.core.sparse import Rows
+from gofast.io.archive import Archive, Part
+from gofast.svm import LinearModels, Solved, Solver, SolverSettings
+from gofast.svm.rejections import Rejections
+from gofast.svm.selected import SelectingSolver, Selection
+
+Codes = NDArray[np.int64]
+
+
+class Block(NamedTuple):
+    codes: Codes  # Which of all the codes these are.
+    solved: Solved
+    build: str  # The `build_name` of the process that solved it.
+
+    def parts(self) -> dict[str, Part]:
+        return {
+            "weights": self.solved.models.rows,
+            "intercepts": self.solved.models.intercepts,
+            "codes": self.codes,
+            "held_out": self.solved.held_out,
+            "converged": self.solved.converged,
+            "build": self.build.encode(),
+        }
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self:
+        models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
+        solved = Solved(models, archive.rows("held_out"), archive.array("converged"))
+        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"  # Which did not say.
+        return cls(archive.array("codes"), solved, build)
+
+
+class Job:
+    """All that a block needs but its own positives. Each process that holds it packs the matrix once, on first use."""
+
+    def __init__(
+        self,
+        X: Rows,
+        settings: SolverSettings,
+        selection: Selection | None,
+        tuning_documents: NDArray[np.bool_] | None,
+        rejections: Rejections | None = None,
+    ) -> None:
+        self.X, self.settings, self.selection, self.tuning_documents = X, settings, selection, tuning_documents
+        self.rejections = rejections
+        self._solver: Solver | SelectingSolver | None = None
+        self._packing = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self.X, self.settings, self.selection, self.tuning_documents, self.rejections)
+
+    def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
+        """Solve one block, on one thread. `positives` has a row for each of its codes."""
+        with self._packing:
+            if self._solver is None:
+                n_labelled = self.rejections.n_labelled if self.rejections else self.X.height
+                self._solver = SelectingSolver(self.X, self.selection, n_labelled) if self.selection else Solver(self.X)
+        wanted, omitted = self.tuning_documents, self.rejections.of_codes(codes).omitted() if self.rejections else None
+        if isinstance(self._solver, SelectingSolver):
+            solved = self._solver.solve(positives, self.settings, omitted, advance)
+        else:
+            estimate = wanted is None or bool(wanted.any())
+            solved = self._solver.solve(
+                positives, self.settings, omitted=omitted, estimate_held_out=estimate, threads=1, advance=advance
+            )
+        held_out = solved.held_out if wanted is None else solved.held_out.keep(wanted[solved.held_out.columns])
+        return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
+
+
+def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: Progress) -> Solved:
+    """Put the blocks' codes back in order."""
+    if len(builds := sorted({block.build for block in blocks})) > 1:
+        progress.note(
+            f"the codes were solved by {' and by '.join(builds)}: the model agrees with a run on one machine within "
+            "the solver's tolerance, but not to the bit"
+        )
+    codes = [block.codes for block in blocks]
+    order = np.argsort(np.concatenate([np.empty(0, np.int64), *codes]), kind="stable")
+
+    def joined(arrays: Sequence[NDArray[Any]], dtype: type) -> NDArray[Any]:
+        return np.concatenate([np.empty(0, dtype), *arrays])
+
+    def stacked(matrices: Sequence[Rows], width: int) -> Rows:
+        rows = [matrix.row(number) for matrix in matrices for number in range(matrix.height)]
+        return Rows.of_entries([rows[place] for place in order.tolist()], width)
+
+    solved = [block.solved for block in blocks]
+    return Solved(
+        LinearModels(
+            stacked([part.models.rows for part in solved], n_features),
+            joined([part.models.intercepts for part in solved], np.float32)[order],
+        ),
+        stacked([part.held_out for part in solved], n_documents),
+        joined([part.converged for part in solved], np.bool_)[order],
+    )
