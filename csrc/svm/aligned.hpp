@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -43,7 +44,8 @@ struct LineAllocator {
     return std::align_val_t{is_large(count) ? kHugePage : kLine};
   }
   static size_t size(size_t count) {
-    return count * sizeof(T) + (is_large(count) ? -(count * sizeof(T)) % kHugePage : 0);
+    return std::min<size_t>(count * sizeof(T) + (is_large(count) ? -(count * sizeof(T)) % kHugePage : 0),
+                            PTRDIFF_MAX);
   }
 };
 

@@ -117,13 +117,11 @@ std::optional<Solution> Fit::after_proof_scan() {
     weights_.erase_from(w_);
   }
   if (!lane_.is_complete()) return ask(-tolerance_, Scanner::kAll);
-  if (!descent_.bias_is_pinned() || terms_.needs_doubles()) {
-    weights_.put_into(w_);
-    return finish_in_doubles();
-  }
   Model model{.intercept = descent_.intercept()};
   for (const Member& member : descent_.members()) model.add_support(member.row, member.alpha * member.y);
-  return finish(std::move(model));
+  if (descent_.bias_is_pinned() && !terms_.needs_doubles(model.alphas)) return finish(std::move(model));
+  weights_.put_into(w_);
+  return finish_in_doubles();
 }
 
 // Goes round after round, for as long as the reserve can stand in for a scan.

@@ -10,7 +10,7 @@ namespace {
 //
 // Lockstep pays while the matrix's rows, divided among the lanes of a register, are fewer than a working set
 // would hold: a number of rows, and more for each positive.
-constexpr float kLeastRows = 125, kRowsPerPositive = 5;
+constexpr float kLeastRows = 110, kRowsPerPositive = 5;
 constexpr float kDampedRows = 8;  // With rho at least this over the number of rows, the bias does not swing.
 constexpr float kPace = 0.9;  // A lane must lower its squared violations by this factor a pass, on average.
 constexpr int kMostPasses = 300;
@@ -195,7 +195,8 @@ Model Lockstep::model(int number) const {
     free += freedom(alpha, lane.terms.cap(problem_.row(row), positive));
   }
   const bool even = lane.terms.is_balanced(sum, kImbalance * lane.terms.tolerance, lane.active);
-  model.converged = lane.state == State::proven && even && lane.terms.pins_bias(free, sum);
+  model.converged = lane.state == State::proven && even && lane.terms.pins_bias(free, sum) &&
+                    !lane.terms.needs_doubles(model.alphas);
   model.intercept = lane.offset + centring_.rho * lane.sum;
   model.positives = lane.positives;
   return model;

@@ -18,6 +18,8 @@ using Vector = std::vector<double>;
 
 // A row of the working set.
 struct Point {
+  double violation() const { return svm::violation(last_alpha * own - shortfall, last_alpha, cap); }
+
   int32_t row;
   double y, cap, own;
   double last_alpha;
@@ -48,10 +50,11 @@ class Newton {
   }
 
   bool run() {
+    measure();
     do {
-      for (Point& point : points_) point.shortfall = 1 - point.y * score(point.row);
       if (!solve_working_set()) return false;
-    } while (admit_violators());
+      admit_violators();
+    } while (measure() > terms_.tolerance);
     centre_bias();
     return true;
   }
@@ -100,8 +103,7 @@ class Newton {
   }
 
   // Every row outside the working set is a negative.
-  bool admit_violators() {
-    const size_t before = points_.size();
+  void admit_violators() {
     highest_outside_ = -INFINITY;
     for (int32_t row = 0; row < problem_.rows(); row++) {
       if (!outside_[row]) continue;
@@ -109,21 +111,33 @@ class Newton {
       highest_outside_ = std::max(highest_outside_, found);
       if (found + 1 > terms_.tolerance) admit(row, -1, 0);
     }
-    return points_.size() > before;
+  }
+
+  // Finds the shortfalls afresh, without the rounding errors of all the steps, and returns the worst
+  // violation.
+  double measure() {
+    double worst = 0;
+    for (Point& point : points_) {
+      point.shortfall = 1 - point.y * score(point.row);
+      worst = std::max(worst, point.violation());
+    }
+    return worst;
   }
 
   bool solve_working_set() {
     std::ranges::sort(used_);
     for (double last_worst = INFINITY;;) {
+      bool solved, consistent = find_residuals();
       do {
         if (!allowance_.take_pass()) return false;
-      } while (!find_residuals() && !take_step());
-      const bool consistent = find_residuals();
+        solved = take_step();
+        consistent = find_residuals();
+      } while (!solved && !consistent);
       double worst = 0, largest = terms_.usual_alpha;
       for (Point& point : points_) {
-        const double a = point.last_alpha = alpha(point);
-        worst = std::max(worst, violation(a * point.own - point.shortfall, a, point.cap));
-        largest = std::max(largest, a);
+        point.last_alpha = alpha(point);
+        worst = std::max(worst, point.violation());
+        largest = std::max(largest, point.last_alpha);
       }
       const bool near = worst <= terms_.tolerance / 2;
       if (near && consistent) return true;

@@ -18,17 +18,17 @@
 
 namespace gofast::svm {
 
-inline constexpr float kRho = 0.02;         // As a share of the mean |x - m|^2.
-inline constexpr float kDrift = 3;          // Over one pass the bias moves by this times rho s.
+inline constexpr float kRho = 0.025;        // As a share of the mean |x - m|^2.
+inline constexpr float kDrift = 2;          // Over one pass the bias moves by this times rho s.
 inline constexpr float kRelaxation = 1.15;  // Steps overshoot by this factor, except at first.
 inline constexpr int kRevisits = 5;         // Short passes over the worst rows, after each whole one.
 // As multiples of the tolerance:
-inline constexpr float kNegligible = 0.2;  // A violation that is not worth an update.
-inline constexpr float kCalmWorst = 1.9;   // After a pass that met none worse, the proof is worth trying.
-inline constexpr float kImbalance = 4;     // The sum counts as zero within this.
+inline constexpr float kNegligible = 0.25;  // A violation that is not worth an update.
+inline constexpr float kCalmWorst = 1.9;    // After a pass that met none worse, the proof is worth trying.
+inline constexpr float kImbalance = 4;      // The sum counts as zero within this.
 
 // A descent that has needed many passes is badly conditioned, and gains from a longer overshoot.
-inline constexpr int kManyPasses = 8;
+inline constexpr int kManyPasses = 12;
 inline float relaxation_after(int passes) { return passes < kManyPasses ? kRelaxation : 1.5; }
 
 // A proof costs a pass over every row, so after each that fails, kCalmWorst is lowered.

@@ -19,7 +19,12 @@ struct Terms {
 
   // Single precision cannot be trusted with a finer tolerance than this.
   static constexpr double kFinestSingle = 2e-5;
-  bool needs_doubles() const { return tolerance < kFinestSingle; }
+  // Nor with alphas so large that the rounding of their terms, which stays in the weights, exceeds the
+  // tolerance.
+  bool needs_doubles(std::span<const double> signed_alphas) const {
+    const auto too_large = [&](double alpha) { return 1e-7 * std::abs(alpha) > tolerance; };
+    return tolerance < kFinestSingle || std::ranges::any_of(signed_alphas, too_large);
+  }
   // A little inside the tolerance, so that it still holds after the weights' last roundings.
   float goal() const { return 0.98 * std::max(tolerance, kFinestSingle); }
 

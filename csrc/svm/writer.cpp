@@ -39,20 +39,27 @@ void Writer::write_weights(const Model& model, const SparseVector& w, Solution& 
   for (const int32_t row : model.support) room += folded.length(problem_.given_row(row));
   features_.resize(std::max(features_.size(), room));
   weights_.resize(features_.size());
-  for (size_t k = 0; k < w.size(); k++) {
-    features_[count] = w.places()[k];
-    weights_[count] = w.values()[k] * scale;
-    count += std::abs(w.values()[k]) > floor_;
+  // Copies, which no store in the loops can be thought to change.
+  int32_t* const features = features_.data();
+  float* const weights = weights_.data();
+  const int32_t* const given_features = problem_.given_features();
+  const auto places = w.places();
+  const auto values = w.values();
+  const float floor = floor_;
+  for (size_t k = 0; k < places.size(); k++) {
+    const float weight = values[k];
+    features[count] = given_features[places[k]];
+    weights[count] = weight * scale;
+    count += std::abs(weight) > floor;
   }
-  for (int32_t& feature : std::span(features_).first(count)) feature = problem_.given_features()[feature];
   for (size_t k = 0; k < model.support.size(); k++) {
     const int32_t row = problem_.given_row(model.support[k]);
     const float alpha = model.alphas[k];
     for (int64_t at = folded.starts[row], end = folded.starts[row + 1]; at < end; at++) {
       const float weight = alpha * folded.values[at];
-      features_[count] = folded.columns[at];
-      weights_[count] = weight * scale;
-      count += std::abs(weight) > floor_;
+      features[count] = folded.columns[at];
+      weights[count] = weight * scale;
+      count += std::abs(weight) > floor;
     }
   }
   solution.features.assign(features_.begin(), features_.begin() + count);

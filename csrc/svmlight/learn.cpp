@@ -90,8 +90,9 @@ class Learner {
     }
     return false;
   }
+  // A sum of exactly 1, as small examples give, is not left to rounding.
   bool flagged(int32_t row) const {
-    return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) >= 1;
+    return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) > 1 + 1e-9;
   }
 
   // Sets weights_ from the alphas, as a reader of the model file will. Returns how far another reader's
