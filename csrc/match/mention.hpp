@@ -5,7 +5,7 @@
 
 namespace gofast::match {
 
-// gofast.lexical.mentions.Trait has the same values.
+// gofast.lexical.matcher.mentions.Trait has the same values.
 enum Trait : uint32_t {
   kLoose = 1,        // A word of the term is missing, or a content word is inserted.
   kMisspelt = 2,     // A character is edited.

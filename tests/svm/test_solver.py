@@ -12,7 +12,7 @@ from svm.optimality import assert_optimal, default_c, libsvm_scores, solve
 
 import gofast
 from gofast import _core
-from gofast.errors import ConvergenceWarning, InputError
+from gofast.core.errors import ConvergenceWarning, InputError
 
 
 def problem(rows=300, width=200, codes=5, density=0.06, seed=0, share=0.15):
