@@ -17,6 +17,7 @@
 #include <numeric>
 
 #include "svmlight/numbering.hpp"
+#include "svmlight/vertex.hpp"
 
 namespace gofast::svmlight {
 namespace {
@@ -80,9 +81,11 @@ class Learner {
   double alpha(int32_t row) const { return std::abs(learned_.alphas[row]); }
   double slack(int32_t row) const { return std::max(0.0, 1 - margins_[row]); }
   bool dropped(int32_t row) const { return std::ranges::binary_search(dropped_, row); }
+  double bound(int32_t row) const {
+    return settings_.C * set_.costs[row] * (set_.signs[row] > 0 ? settings_.cost_factor : 1);
+  }
   bool at_bound(int32_t row) const {
-    const double bound = settings_.C * set_.costs[row] * (set_.signs[row] > 0 ? settings_.cost_factor : 1);
-    return alpha(row) >= bound * (1 - 1e-6);  // The solver may hold the bound as a float.
+    return alpha(row) >= bound(row) * (1 - 1e-6);  // The solver may hold the bound as a float.
   }
   bool any_row_counts() const {
     for (int32_t row = 0; row < x_.rows(); row++) {
@@ -90,9 +93,10 @@ class Learner {
     }
     return false;
   }
-  // A sum of exactly 1, as small examples give, is not left to rounding.
+  // Small examples can give a sum of exactly 1. That is not left to rounding: it counts for a negative only.
   bool flagged(int32_t row) const {
-    return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) > 1 + 1e-9;
+    return options_.rho * alpha(row) * learned_.longest_row * learned_.longest_row + slack(row) >
+           1 + 1e-9 * set_.signs[row];
   }
 
   // Sets weights_ from the alphas, as a reader of the model file will. Returns how far another reader's
@@ -200,6 +204,14 @@ class Learner {
       const bool inconsistent =
           options_.retraining == Retraining::kAtBound ? at_bound(row) : margins_[row] <= 0;
       if (inconsistent && !dropped(row)) rows.push_back(row);
+    }
+    if (options_.retraining == Retraining::kAtBound) {
+      std::vector<FreeRow> free;
+      for (int32_t row = 0; row < x_.rows(); row++) {
+        if (alpha(row) > 0 && !at_bound(row))
+          free.push_back({row, 1.0 * set_.signs[row], alpha(row), bound(row)});
+      }
+      std::ranges::copy(push_to_bounds(x_, settings_.bias, std::move(free)), std::back_inserter(rows));
     }
     if (options_.retraining == Retraining::kWorst && !rows.empty()) {
       rows = {std::ranges::min(rows, {}, [&](int32_t row) { return margins_[row]; })};

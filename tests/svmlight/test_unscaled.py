@@ -34,11 +34,11 @@ def least_loss(X, y):
     return linprog([0] * (width + 1) + [1] * rows, constraints, -np.ones(rows), bounds=bounds).fun
 
 
-def assert_describes_the_predictions(report, y):
+def assert_describes_the_predictions(report, y, within=1e-3):
     margins = y * np.loadtxt("predictions")
     assert f"({np.count_nonzero(margins <= 0)} misclassified" in report
     loss = np.maximum(0, 1 - margins).sum()
-    assert float(re.search(r"loss=(\S+)", report)[1]) == pytest.approx(loss, abs=1e-3)
+    assert float(re.search(r"loss=(\S+)", report)[1]) == pytest.approx(loss, abs=within)
     return loss
 
 
@@ -87,4 +87,5 @@ def test_a_model_that_no_file_can_hold_is_said_to_fall_short(learn, classify):
     printed = learn("-c", 1, "-b", 0, "-e", 1e-6, "train", "model")
     assert "short of -e 1e-06" in printed.err
     classify("train", "model", "predictions")
-    assert_describes_the_predictions(printed.out, np.array([1, -1]))
+    # The support vectors' terms cancel so far that one rounding of a double moves a score by 0.0008.
+    assert_describes_the_predictions(printed.out, np.array([1, -1]), within=4e-3)
