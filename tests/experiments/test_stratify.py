@@ -1,7 +1,7 @@
 import numpy as np
 
 from gofast.core.sparse import Rows
-from gofast.evaluation.stratify import stratified_folds
+from gofast.evaluation.splits import stratified_folds
 
 
 def test_every_code_is_spread_over_every_fold():

@@ -15,7 +15,7 @@ from gofast.evaluation.metrics import ratio
 from gofast.experiments.svm.data import Dataset, generator, sample_of_codes, take_columns
 from gofast.experiments.svm.selection import Trial, run_selection
 from gofast.experiments.svm.settings import Settings
-from gofast.experiments.svm.splits import Numbers, Outcome, Split, Trainer, cuts, run_split
+from gofast.experiments.svm.splits import Numbers, Outcome, Split, Trainer, folds_of, run_split
 from gofast.experiments.svm.temporal import Result, Stream, run_temporal
 from gofast.features import weight
 from gofast.vocabulary import Vocabulary
@@ -40,7 +40,7 @@ class HierarchyStudy:
     @cached_property
     def splits(self) -> list[Split]:
         labels, settings = self.data.labels, self._settings
-        tests = cuts(labels, np.arange(labels.height), settings.splits, self._random("splits"))
+        tests = folds_of(labels, np.arange(labels.height), settings.splits, self._random("splits"))
         return [Split.of(test, labels, settings.folds, self._random(f"folds {n}")) for n, test in enumerate(tests)]
 
     def outcomes(self, weighting: str = "atc") -> list[Outcome]:

@@ -1,6 +1,6 @@
 """The paper's trial of feature selection, on a sample of the codes.
 
-Words are chosen from a cut's training rows alone. The paper does not say how many it keeps for chi-squared and Z, so
+Words are chosen from a fold's training rows alone. The paper does not say how many it keeps for chi-squared and Z, so
 the folds choose among SIZES: once for F with no threshold, and once for F with the hierarchy's.
 """
 
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
-from gofast.experiments.svm.splits import Cut, Fold, Split, Trainer, counts_at, tune
+from gofast.evaluation.splits import Fold
+from gofast.experiments.svm.splits import FoldCurves, Split, Trainer, counts_at, tune
 from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.svm import LinearModels, Solver
 from gofast.svm.curves import ZERO, at, curves_of
@@ -31,12 +32,12 @@ class Trial(NamedTuple):
 def run_selection(X: Rows, counts: Rows, labels: Rows, split: Split, trainer: Trainer) -> dict[str, Trial]:
     """Try each method on the codes of `labels`. X holds the weights of `counts`."""
     sizes = {method: SIZES if method in STATISTICS else (0,) for method in METHODS}
-    folds: dict[tuple[str, int], list[Fold]] = {}
+    folds: dict[tuple[str, int], list[FoldCurves]] = {}
     for fold in split.folds:
         held, truth = take(X, fold.held), transpose(take(labels, fold.held))
         for key, models in _models(X, counts, labels, fold, sizes, trainer):
             scores = models.decision_function(held, trainer.threads)
-            folds.setdefault(key, []).append(Fold.of([curves_of(scores, truth)]))
+            folds.setdefault(key, []).append(FoldCurves.of([curves_of(scores, truth)]))
 
     tuned = {key: tune(own) for key, own in folds.items()}
     plain = {key: sum(at(fold.curves, ZERO).macro()["f1"] for fold in own) for key, own in folds.items()}
@@ -59,9 +60,9 @@ def run_selection(X: Rows, counts: Rows, labels: Rows, split: Split, trainer: Tr
 
 
 def _models(
-    X: Rows, counts: Rows, labels: Rows, cut: Cut, sizes: Mapping[str, Sequence[int]], trainer: Trainer
+    X: Rows, counts: Rows, labels: Rows, fold: Fold, sizes: Mapping[str, Sequence[int]], trainer: Trainer
 ) -> Iterator[tuple[tuple[str, int], LinearModels]]:
-    X, counts, positives = take(X, cut.train), take(counts, cut.train), transpose(take(labels, cut.train))
+    X, counts, positives = take(X, fold.train), take(counts, fold.train), transpose(take(labels, fold.train))
     yield ("none", 0), trainer.solve(Solver(X), positives)
     yield ("df", 0), trainer.solve(Solver(X.keep(frequent_words(counts)[X.columns])), positives)
     ranking = WordRanking(counts)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
-from gofast.evaluation.stratify import stratified_folds
+from gofast.evaluation.splits import Fold, folds_by_key, stratified_folds
 from gofast.svm import LinearModels, Solver, SolverSettings
 from gofast.svm.curves import GRID, at, best_step, curves_of, joined, scored
 from gofast.svm.selected import solve_selected
@@ -20,26 +20,19 @@ Numbers = NDArray[np.int64]
 _BLOCK_SCORES, _BLOCK_CODES = 1 << 22, 512  # The most scores and models that are held at once.
 
 
-class Cut(NamedTuple):
-    """The rows to train on, and the rows to score."""
-
-    train: Numbers
-    held: Numbers
-
-
 class Split(NamedTuple):
-    test: Cut
-    folds: Sequence[Cut]  # Of test.train.
+    test: Fold
+    folds: Sequence[Fold]  # Of test.train.
 
     @classmethod
-    def of(cls, test: Cut, labels: Rows, n_folds: int, random: np.random.Generator) -> "Split":
-        return cls(test, cuts(labels, test.train, n_folds, random))
+    def of(cls, test: Fold, labels: Rows, n_folds: int, random: np.random.Generator) -> "Split":
+        return cls(test, folds_of(labels, test.train, n_folds, random))
 
 
-def cuts(labels: Rows, rows: Numbers, n_parts: int, random: np.random.Generator) -> list[Cut]:
-    """Hold out each stratified part of these rows in turn. No other row's labels are read."""
-    parts = stratified_folds(take(labels, rows), n_parts, random)
-    return [Cut(rows[parts != part], rows[parts == part]) for part in np.unique(parts)]
+def folds_of(labels: Rows, rows: Numbers, n_folds: int, random: np.random.Generator) -> list[Fold]:
+    """Hold out each stratified fold of these rows in turn. No other row's labels are read."""
+    folds = folds_by_key(stratified_folds(take(labels, rows), n_folds, random), n_folds)
+    return [Fold(rows[train], rows[held]) for train, held in folds]
 
 
 class Trainer:
@@ -66,10 +59,10 @@ class Trainer:
         self._count(converged)
         return models
 
-    def scores(self, X: Rows, labels: Rows, cut: Cut) -> Iterator[tuple[Numbers, NDArray[np.float32], Rows]]:
+    def scores(self, X: Rows, labels: Rows, fold: Fold) -> Iterator[tuple[Numbers, NDArray[np.float32], Rows]]:
         """For each block of codes: their numbers, the held rows' scores, and their positives among those rows."""
-        solver, held = Solver(take(X, cut.train)), take(X, cut.held)
-        positives, truth = (transpose(take(labels, rows)) for rows in cut)
+        solver, held = Solver(take(X, fold.train)), take(X, fold.held)
+        positives, truth = (transpose(take(labels, rows)) for rows in fold)
         for block in blocks(labels.width, held.height):
             models = self.solve(solver, take(positives, block))
             yield block, models.decision_function(held, self.threads), take(truth, block)
@@ -89,7 +82,7 @@ class Tuned(NamedTuple):
     f1: float
 
 
-class Fold(NamedTuple):
+class FoldCurves(NamedTuple):
     """The curves of the codes that have a positive in a fold."""
 
     codes: Numbers
@@ -97,14 +90,14 @@ class Fold(NamedTuple):
     f1: NDArray[np.float64]
 
     @classmethod
-    def of(cls, blocks: Iterable[Counts]) -> "Fold":
+    def of(cls, blocks: Iterable[Counts]) -> "FoldCurves":
         curves = joined(blocks)
         codes = np.flatnonzero(scored(curves))
         curves = curves.select(codes)
         return cls(codes, curves, np.divide(2 * curves.right, curves.assigned + curves.known, dtype=float))
 
 
-def tune(folds: Sequence[Fold], marked: NDArray[np.bool_] | None = None, otherwise: float = 0) -> Tuned:
+def tune(folds: Sequence[FoldCurves], marked: NDArray[np.bool_] | None = None, otherwise: float = 0) -> Tuned:
     """One threshold for all codes, or for the marked ones; `otherwise` if no fold has a positive of theirs."""
     found = []
     for fold in folds:
@@ -131,7 +124,7 @@ class Outcome:
 def run_split(X: Rows, labels: Rows, split: Split, levels: Numbers, trainer: Trainer) -> Outcome:
     """Choose thresholds in the folds, then train on all the training rows and apply them to the test rows."""
     folds = [
-        Fold.of(curves_of(scores, truth) for _, scores, truth in trainer.scores(X, labels, fold))
+        FoldCurves.of(curves_of(scores, truth) for _, scores, truth in trainer.scores(X, labels, fold))
         for fold in split.folds
     ]
     tuned = tune(folds)

@@ -16,7 +16,7 @@ from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
 from gofast.experiments.svm.data import Dataset, sample_of_codes
-from gofast.experiments.svm.splits import Fold, Numbers, Trainer, counts_at, tune
+from gofast.experiments.svm.splits import FoldCurves, Numbers, Trainer, counts_at, tune
 from gofast.svm import Solver
 from gofast.svm.curves import curves_of
 
@@ -59,7 +59,7 @@ def run_temporal(X: Rows, stream: Stream, trainer: Trainer) -> dict[tuple[int, s
     for key, scores, truth in _scores(X, stream, stream.tuning, trainer):
         curves.setdefault(key, []).append(curves_of(scores, truth))
     thresholds = {
-        (kept, test): tune([Fold.of(curves[kept, test, way]) for way in range(EARLY)]).threshold
+        (kept, test): tune([FoldCurves.of(curves[kept, test, way]) for way in range(EARLY)]).threshold
         for kept, test in product(KEPT, TESTS)
     }
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from gofast.core.document import Document
 from gofast.core.index import Index
+from gofast.core.ranking import rank_by_probability
 from gofast.core.scores import Scores
 from gofast.io.archive import Archive, Part, prefixed
 from gofast.lexical.matcher.entries import Entries
@@ -119,12 +120,5 @@ class Weighted:
     def score(self, documents: Sequence[Document], mentions: Mentions, top: int, threads: int | None) -> Scores:
         found = self.signals(documents, mentions, max(DEPTH, 2 * top), threads)
         assigned = found.scores >= self.weights.threshold
-        keys = (found.rows << 32) - found.scores.view(np.int32)  # Positive floats are ordered as their bits.
-        # A plain sort finds each document's last key that counts, so only those few need the slower, stable one.
-        sizes = np.bincount(found.rows)
-        lasts = np.sort(keys)[np.cumsum(sizes) - np.maximum(sizes - top, 0) - 1]
-        kept = np.flatnonzero(assigned | (keys <= lasts[found.rows]))
-        order = kept[np.argsort(keys[kept], kind="stable")]
-        starts = np.searchsorted(found.rows[order], np.arange(len(documents) + 1))
-        scores = Scores(self.matcher.codes, starts, found.columns[order], found.scores[order], assigned[order])
-        return scores.keep(scores.assigned | (scores.ranks <= top))
+        codes = self.matcher.codes
+        return rank_by_probability(codes, len(documents), found.rows, found.columns, found.scores, assigned, top)
