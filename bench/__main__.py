@@ -1,57 +1,48 @@
-"""Run gofast beside its peers, and print time, spread, peak memory and accuracy. Each suite's results are kept."""
+"""Run gofast beside its peers, and print time, peak memory and accuracy. Each suite's results are kept."""
 
 import argparse
+import compileall
 import sys
 import time
+from pathlib import Path
 
-from bench.chart import HEADLINES, chart
+import gofast
+from bench.chart import chart
 from bench.data import ROOT
 from bench.errors import BenchError
-from bench.report import page, table_text
-from bench.results import Result, kept, suite, suite_names
-from bench.suites import LONG
-from bench.table import Basis
+from bench.report import page, tables_text
+from bench.results import Result, kept, suite
+from bench.suites import NAMES
 
 
-def run_suite(name: str, basis: Basis) -> None:
-    start, tables = time.perf_counter(), []
-    for table in suite(name).run():
-        print(table_text(table, basis), flush=True)
-        tables.append(table)
+def run_suite(name: str) -> None:
+    start = time.perf_counter()
+    tables = list(suite(name).run())
     Result.of(name, tables).keep()
-    print(f"{name} took {time.perf_counter() - start:.0f} s\n", file=sys.stderr)
+    print(f"{tables_text(tables)}\n\n{name} took {time.perf_counter() - start:.0f} s\n", flush=True)
 
 
 def main() -> int:
-    names = suite_names()
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(names)} (default: all but {', '.join(LONG)})"
-    )
-    parser.add_argument("--write", action="store_true", help="then write docs/benchmarks.md and its chart")
-    parser.add_argument("--kept", action="store_true", help="run nothing: use the results of the last runs")
-    parser.add_argument("--cpu", action="store_true", help="report CPU time, which is steadier on a busy machine")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(NAMES))
+    parser.add_argument("--write", action="store_true", help="then write docs/benchmarks.md from the kept results")
     arguments = parser.parse_args()
-    if unknown := set(arguments.suites) - set(names):
-        parser.error(f"no suite {', '.join(sorted(unknown))}; choose from {', '.join(names)}")
-    basis: Basis = "cpu" if arguments.cpu else "wall"
+    if unknown := set(arguments.suites) - set(NAMES):
+        parser.error(f"no suite {', '.join(sorted(unknown))}; choose from {', '.join(NAMES)}")
+    if not arguments.suites and not arguments.write:
+        parser.error(f"give --write, or some of {', '.join(NAMES)}")
+    compileall.compile_dir(Path(gofast.__file__).parent, quiet=2)  # As an installation does.
     status = 0
-    if arguments.kept:
-        for result in kept(arguments.suites or names):
-            print(*(table_text(table, basis) for table in result.tables), sep="\n")
-    else:
-        for name in arguments.suites or [name for name in names if name not in LONG]:
-            try:
-                run_suite(name, basis)
-            except BenchError as error:
-                print(f"{name}: {error}", file=sys.stderr)
-                status = 1
+    for name in arguments.suites:
+        try:
+            run_suite(name)
+        except BenchError as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            status = 1
     if arguments.write:
-        results = kept(names)
-        (ROOT / "docs").mkdir(exist_ok=True)
-        (ROOT / "docs/benchmarks.md").write_text(page(results, basis), encoding="utf-8")
-        (ROOT / "docs/benchmarks.svg").write_text(chart(results, basis), encoding="utf-8")
-        (ROOT / "docs/headlines.svg").write_text(chart(results, basis, HEADLINES), encoding="utf-8")
+        results = kept()
+        (ROOT / "docs/benchmarks.md").write_text(page(results), encoding="utf-8")
+        (ROOT / "docs/headlines.svg").write_text(chart(results), encoding="utf-8")
     return status
 
 

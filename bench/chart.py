@@ -1,24 +1,12 @@
 """The chart: for each comparison, how many times as fast as its fastest peer gofast is."""
 
 import math
-from collections.abc import Container
 from html import escape
 
-from bench.report import significant
 from bench.results import Result
-from bench.table import Basis
+from bench.table import significant
 
 WIDTH, LEFT, RIGHT, TOP, STEP = 860, 290, 640, 62, 22
-# The README's chart has only the main steps of the main job.
-HEADLINES = (
-    "Solving all 4,459 codes",
-    "Matrix to model",
-    "Top 10 for a batch",
-    "Training the blend",
-    "Suggesting with the blend",
-    "PubMed XML to documents",
-    "Text to weights",
-)
 WIN, LOSS, GREY = "#1f6feb", "#cf222e", "#59636e"
 
 
@@ -26,13 +14,12 @@ def _text(x: float, y: float, words: str, anchor: str = "start", style: str = ""
     return f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}" {style}>{escape(words)}</text>'
 
 
-def chart(results: list[Result], basis: Basis, titles: Container[str] | None = None) -> str:
+def chart(results: list[Result]) -> str:
     """An SVG image. Its scale is logarithmic and its bars start at a tie, so a loss points left."""
     bars = []
     for table in (table for result in results for table in result.tables if table.chart):
-        if peers := [(ratio, row.name) for row in table.rows if row.is_peer and (ratio := table.ratio(row, basis))]:
-            bars.append((table.title, *min(peers)))
-    bars = [bar for bar in bars if titles is None or bar[0] in titles]
+        if peer := table.fastest_peer():
+            bars.append((table.title, table.ratio(peer), peer.name))
     ratios = [1, 2, *(ratio for _, ratio, _ in bars)]
     low, high, bottom = min(ratios), max(ratios), TOP + STEP * len(bars)
 
@@ -42,7 +29,7 @@ def chart(results: list[Result], basis: Basis, titles: Container[str] | None = N
     machines = "; ".join(dict.fromkeys(result.machine for result in results))
     shapes = [
         '<rect width="100%" height="100%" rx="6" fill="#fff"/>',
-        _text(16, 26, "gofast's speed over its fastest peer's", style='font-size="16" font-weight="600"'),
+        _text(16, 26, "gofast's speed over its fastest peer's, on real data", style='font-size="16" font-weight="600"'),
         _text(16, 45, f"{machines}. Log scale; 1× is a tie.", style=f'fill="{GREY}"'),
     ]
     for tick in (tick for tick in (0.1, 0.5, 1, 2, 5, 10, 30, 100, 300, 1000) if low <= tick <= high):

@@ -4,7 +4,8 @@ import fcntl
 import gzip
 import json
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -73,6 +74,17 @@ def citations_file(part: Part = "all") -> Path:
         f"data/citations-{part}.jsonl",
         lambda path: path.write_text("".join(f"{json.dumps(citation)}\n" for citation in citations(part))),
     )
+
+
+def pubmed_records() -> dict[str, bytes]:
+    """The 30,000 citations of one file of the PubMed baseline, each as its XML, by PMID."""
+    content = gzip.decompress(shared("data/mesh/pubmed20n0014.xml.gz").read_bytes())
+    records = re.findall(rb"(?s)<PubmedArticle>.*?</PubmedArticle>", content)
+    return {re.search(rb"<PMID[^>]*>(\d+)", record)[1].decode(): record for record in records}
+
+
+def pubmed_xml(records: Iterable[bytes]) -> bytes:
+    return b"".join([b"<PubmedArticleSet>\n", *records, b"</PubmedArticleSet>"])
 
 
 def text(citation: Citation) -> str:

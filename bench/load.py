@@ -8,11 +8,11 @@ import subprocess
 import time
 from contextlib import contextmanager
 from itertools import cycle, islice
-from pathlib import Path
 from urllib.parse import urlencode
 
 from bench import data, gofast_command
 from bench.errors import BenchError
+from bench.measuring import resident_peak
 
 PORT = "{port}"  # Stands for the port in a server's command.
 
@@ -32,22 +32,18 @@ def running(command, variables):
 
 
 def load(clock, command, variables, project, requests, clients):
-    """Start the server and send it the test part's abstracts. Its CPU time is recorded, without the clients'."""
+    """Start the server and send it the test part's abstracts. The peak is the server's."""
     messages = [_message(project, data.text(citation)) for citation in data.citations("test")]
     with running(command, variables) as (server, port):
         asyncio.run(_send(port, messages[-max(clients, requests // 30) :], clients))
-        memory, cpu = _resident(server), _cpu_seconds(server)
         for _ in clock:
             latencies, errors = asyncio.run(_send(port, islice(cycle(messages), requests), clients))
-        clock.measurement.cpu = [_cpu_seconds(server) - cpu]
-        clock.measurement.peak = _resident(server, "VmHWM")
+        clock.measurement.peak = resident_peak(server.pid)
         return {
-            "Requests": requests,
             "A second": round(requests / clock.measurement.wall[0]),
             "Median, ms": 1000 * latencies[requests // 2],
             "p99, ms": 1000 * latencies[requests * 99 // 100],
             "Errors": errors,
-            "Growth, MB": round((_resident(server) - memory) / 1e6),
         }
 
 
@@ -91,12 +87,3 @@ def _await_port(server, port):
                 return
         time.sleep(0.01)
     raise BenchError(f"{server.args[0]} ended with status {server.returncode} before it listened")
-
-
-def _resident(server, field="VmRSS"):
-    return 1024 * int(Path(f"/proc/{server.pid}/status").read_text().partition(f"{field}:")[2].split()[0])
-
-
-def _cpu_seconds(server):
-    fields = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

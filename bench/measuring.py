@@ -57,10 +57,13 @@ def _cpu_seconds() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
+def resident_peak(pid: int) -> int:
+    """In bytes. A process's own ru_maxrss starts from its parent's; VmHWM does not."""
+    return 1024 * int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
 def _peak_bytes() -> int:
-    # A process's own ru_maxrss starts from its parent's; VmHWM does not.
-    own = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return 1024 * max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+    return max(resident_peak(os.getpid()), 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 def measure(

@@ -34,8 +34,7 @@ def go_documents(vocabulary: Vocabulary, part: Part) -> list[Document]:
     """The abstracts with experimental annotations other than protein binding. Even PMIDs are for tuning."""
     from msgspec.structs import replace
 
-    from gofast import read_documents
-    from gofast.corpus.annotations import read_annotations
+    from gofast import read_annotations, read_documents
     from gofast.corpus.labelled import labelled
 
     annotations = read_annotations([data.shared("data/go/annotations.gaf.gz")])

@@ -1,6 +1,5 @@
 """Each suite's latest results, kept in bench/results with the machine and the versions that gave them."""
 
-import inspect
 import os
 import platform
 import subprocess
@@ -8,14 +7,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 
 import msgspec
 
 import gofast
-from bench import suites
 from bench.data import ROOT
+from bench.suites import NAMES
 from bench.table import Table
 
 FOLDER = ROOT / "bench/results"
@@ -24,8 +22,6 @@ FOLDER = ROOT / "bench/results"
 @dataclass
 class Result:
     suite: str
-    title: str
-    introduction: str
     date: str
     machine: str
     software: str
@@ -33,10 +29,7 @@ class Result:
 
     @classmethod
     def of(cls, name: str, tables: list[Table]) -> "Result":
-        title, _, introduction = inspect.cleandoc(suite(name).__doc__ or name).partition("\n\n")
-        return cls(
-            name, title.rstrip("."), introduction, f"{datetime.now(UTC):%Y-%m-%d}", _machine(), _software(), tables
-        )
+        return cls(name, f"{datetime.now(UTC):%Y-%m-%d}", _machine(), _software(), tables)
 
     def keep(self) -> None:
         FOLDER.mkdir(exist_ok=True)
@@ -47,14 +40,8 @@ def suite(name: str) -> ModuleType:
     return import_module(f"bench.suites.{name}")
 
 
-def suite_names() -> list[str]:
-    """Every module of bench/suites, in the order of the page."""
-    found = sorted(module.name for module in iter_modules(suites.__path__))
-    return [name for name in suites.FIRST if name in found] + [name for name in found if name not in suites.FIRST]
-
-
-def kept(names: list[str]) -> list[Result]:
-    paths = (FOLDER / f"{name}.json" for name in names)
+def kept() -> list[Result]:
+    paths = (FOLDER / f"{name}.json" for name in NAMES)
     return [msgspec.json.decode(path.read_bytes(), type=Result) for path in paths if path.exists()]
 
 

@@ -11,9 +11,9 @@ from bench import shared
 from bench.ranker_sets import GO, MESH, go_documents, mesh_documents
 from gofast import Document, Vocabulary
 from gofast.lexical import RankerSettings
-from gofast.lexical.fitting import Examples, calibrate, fit_factors
-from gofast.lexical.tuning import with_codes_among
-from gofast.lexical.weighted import SHIPPED_WEIGHTS
+from gofast.lexical.ranker.fitting import Examples, calibrate, fit_factors
+from gofast.lexical.ranker.learned_ranker import SHIPPED_WEIGHTS
+from gofast.lexical.ranker.tuning import with_codes_among
 from gofast.vocabulary import Term
 
 LOOSE, STIFF = 0.3, 3.0  # How hard factors are held to their start: with 500 documents, and with 133.

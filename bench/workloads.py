@@ -4,7 +4,7 @@ import gzip
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -50,6 +50,17 @@ def load(name: str) -> Workload:
 
     folder = data.made(f"workloads/{name}", make)
     return Workload(sparse.load_npz(folder / "X.npz"), sparse.load_npz(folder / "Y.npz"))
+
+
+def svm_light_rows(X: sparse.csr_matrix) -> list[str]:
+    pairs = [f"{column + 1}:{value:.8g}" for column, value in zip(X.indices.tolist(), X.data.tolist(), strict=True)]
+    return [" ".join(pairs[start:end]) for start, end in pairwise(X.indptr)]
+
+
+def write_examples(path: Path, rows: list[str], column: sparse.csc_matrix) -> None:
+    """One code's examples, for SVM Light."""
+    labels = column.toarray().ravel()
+    path.write_text("".join(f"{'+1' if label else '-1'} {row}\n" for label, row in zip(labels, rows, strict=True)))
 
 
 def _of_files(training: Path, test: Path | None = None, text: Callable[[data.Citation], str] = data.text) -> Workload:
@@ -125,10 +136,10 @@ def _uneven() -> Workload:
     return Workload(sparse.diags(np.random.default_rng(0).lognormal(0, 1, X.shape[0])) @ X, Y)
 
 
-def _synthetic(n_documents: int, test: bool) -> Workload:
+def _synthetic(n_documents: int) -> Workload:
     from bench.synthetic import synthetic_file
 
-    return _of_files(synthetic_file(n_documents), synthetic_file(2_000, seed=1) if test else None)
+    return _of_files(synthetic_file(n_documents))
 
 
 def _of_records(folder: str, test: str | None = None, rows: int | None = None) -> Workload:
@@ -147,17 +158,14 @@ def _of_records(folder: str, test: str | None = None, rows: int | None = None) -
     return Workload(X, _labels((record["codes"] for record in records), counts, least=1))
 
 
-def _of_matrices(folder: str, part: str) -> Workload:
-    """A set in the format of the Extreme Classification Repository, with rows of unit length."""
+def _of_matrix(folder: str) -> Workload:
+    """The training part of a set in the format of the Extreme Classification Repository, with rows of unit length."""
     from sklearn.datasets import load_svmlight_file
 
-    def read(name: str) -> tuple[sparse.csr_matrix, list[tuple[float, ...]]]:
-        with gzip.open(data.shared(f"data/benchmarks/{folder}/{name}.txt.gz")) as file:
-            _, width, _ = map(int, file.readline().split())
-            return load_svmlight_file(file, n_features=width, multilabel=True, zero_based=True)
-
-    X, codes = read(part)
-    return Workload(_unit_rows(X), _labels(codes, Counter(chain(*read("train")[1])), least=1))
+    with gzip.open(data.shared(f"data/benchmarks/{folder}/train.txt.gz")) as file:
+        _, width, _ = map(int, file.readline().split())
+        X, codes = load_svmlight_file(file, n_features=width, multilabel=True, zero_based=True)
+    return Workload(_unit_rows(X), _labels(codes, Counter(chain(*codes)), least=1))
 
 
 def _with_five_grams() -> Workload:
@@ -187,9 +195,6 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "tib-sid-test": partial(_of_records, "tib-sid", "dev"),
     **{f"tib-sid-{n}": partial(_of_records, "tib-sid", rows=n) for n in GROWING_SIZES},
     "ohsumed": partial(_of_records, "ohsumed"),
-    "ohsumed-test": partial(_of_records, "ohsumed", "test"),
-    **{name: partial(_of_matrices, name, "train") for name in ("bibtex", "delicious")},
-    **{f"{name}-test": partial(_of_matrices, name, "test") for name in ("bibtex", "delicious")},
-    **{f"synthetic-{n}": partial(_synthetic, n, test=False) for n in SYNTHETIC_SIZES},
-    **{f"synthetic-{n}-test": partial(_synthetic, n, test=True) for n in SYNTHETIC_SIZES},
+    **{name: partial(_of_matrix, name) for name in ("bibtex", "delicious")},
+    **{f"synthetic-{n}": partial(_synthetic, n) for n in SYNTHETIC_SIZES},
 }

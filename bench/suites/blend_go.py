@@ -1,8 +1,7 @@
 """The blend on few labels.
 
-Five-fold cross-validation on the 268 GO abstracts that have an experimental annotation other than protein binding,
-which is left out. Most of their codes have one abstract. The set is not a clean test: the ranker's weights were fitted
-on half of it, and it helped to choose the blend's penalty and fixed guess.
+Five folds of 268 GO abstracts, without protein binding; most codes have one abstract. It is not a clean test: the
+ranker's weights were fitted on half of it, and it helped to choose the blend's settings.
 """
 
 from functools import partial
@@ -24,7 +23,7 @@ def run():
         "SVMs alone": partial(Model.train, vocabulary=vocabulary, method="svm"),
         "The ranker alone": lambda _: ranker,
     }
-    table = Table("GO by cross-validation", "The target is to beat every other row.")
+    table = Table("GO by cross-validation")
     for name, train in trainers.items():
         report = cross_validate(train, documents, 5, vocabulary=vocabulary, exclude=[ranker_sets.PROTEIN_BINDING])
         table.add(name, figures={column: report[key] for column, key in MEASURES.items()})

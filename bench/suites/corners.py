@@ -1,27 +1,38 @@
-"""Solving other kinds of data.
+"""Other shapes of data.
 
-The settings are those of [Solving](#solving). All but the full articles are made from the 1970s set. With ten dense
-features, a rare code's best weights are all zero, so every negative lies on the margin. Thousands of them can then be
-inside it by less than the tolerance, which shows in gofast's objective.
+Time per code, beside the faster of LIBLINEAR and PECOS flat, as [above](#exact-solvers); the objective is that peer's.
+The solver was not tuned on Ohsumed. The rows after CRAFT's are made from the 1970s set. With ten dense features, a rare
+code's negatives all lie on the margin, and thousands can be inside it by less than gofast's tolerance.
 """
 
-from bench.solvers import SolverTable
+from bench import Table
+from bench.solvers import PEERS_TOLERANCE, SolverTable
+from bench.workloads import load
 
-# The workload, its title and note, how many codes gofast and the peers solve, and the target.
+# The title, the workload, how many codes gofast and the peers solve (None is all), and the peers' tolerance.
 CORNERS = [
-    ("titles", "titles only", "The titles alone.", 1080, 72, 10),
-    ("articles", "full articles", "CRAFT's articles, with the GO terms that they mention as codes.", None, 128, 10),
-    ("near-duplicates", "near-duplicates", "Ten copies of each row, each less a tenth of its words.", 136, 8, 10),
-    ("200-documents", "200 documents", "The first 200 citations.", None, 200, 10),
-    ("embeddings", "dense embeddings", "The leading singular vectors, in rows of unit length.", 264, 8, 10),
-    ("balanced", "one balanced problem", "The heading that is nearest to being on half the rows.", 1, 1, 2),
-    ("uneven", "uneven row norms", "Each row is scaled by a log-normal factor, with σ = 1.", 264, 24, 2),
-    ("ten-features", "ten dense features", "The leading singular vectors, in rows of unit length.", 264, 72, 2),
+    ("Ohsumed", "ohsumed", None, None, PEERS_TOLERANCE),
+    ("Bibtex", "bibtex", None, None, PEERS_TOLERANCE),
+    ("Delicious", "delicious", None, 120, PEERS_TOLERANCE),
+    ("Delicious, peers at 0.001", "delicious", None, 24, 0.001),
+    ("CRAFT's full articles", "articles", None, None, PEERS_TOLERANCE),
+    ("The 100 commonest codes", "commonest", None, 40, PEERS_TOLERANCE),
+    ("One balanced code", "balanced", None, None, PEERS_TOLERANCE),
+    ("200 documents", "200-documents", None, None, PEERS_TOLERANCE),
+    ("Titles only", "titles", 1080, 72, PEERS_TOLERANCE),
+    ("With character 5-grams", "five-grams", None, 24, PEERS_TOLERANCE),
+    ("Ten near-duplicates of each row", "near-duplicates", 136, 8, PEERS_TOLERANCE),
+    ("Log-normal row norms", "uneven", 264, 24, PEERS_TOLERANCE),
+    ("384 dense features", "embeddings", 264, 8, PEERS_TOLERANCE),
+    ("Ten dense features", "ten-features", 264, 72, PEERS_TOLERANCE),
 ]
+CHARTED = {"Ohsumed", "Bibtex", "Delicious", "One balanced code"}
 
 
 def run():
-    for name, title, note, our_codes, their_codes, target in CORNERS:
-        comparison = SolverTable(name, f"Solving {title}", note, our_codes, seconds=0.5)
-        comparison.add_linear_peers(their_codes, target)
+    for title, name, our_codes, their_codes, tolerance in CORNERS:
+        comparison = SolverTable(Table(title, per="code", chart=title in CHARTED, brief=True), name, our_codes)
+        comparison.add_linear_peers(their_codes, tolerance)
+        X = load(name).X
+        comparison.table.rows[0].measurement.figures = {"Rows": X.shape[0], "Entries a row": round(X.nnz / X.shape[0])}
         yield comparison.table

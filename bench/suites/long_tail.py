@@ -9,7 +9,7 @@ the vocabulary, and also fits the blend. Precision is on the 19,949 development 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench import PEERS, Table, data, gofast_command, measure, measure_command, trees
+from bench import PEERS, Table, accuracy, data, gofast_command, measure, measure_command, trees
 from bench.workloads import GROWING_SIZES, load
 
 NAME, FOLDER = "tib-sid", "data/benchmarks/tib-sid"
@@ -24,9 +24,8 @@ def whole_command():
         taken = measure_command(gofast_command("train", data.shared(f"{FOLDER}/train.jsonl.gz"), *options), repeats=1)
         records = list(read_documents(data.shared(f"{FOLDER}/dev.jsonl.gz")))
         best = Model.load(path).suggest(records, top=5)
-    for k in (1, 5):
-        hits = sum(each.code in record.codes for record, own in zip(records, best, strict=True) for each in own[:k])
-        taken.figures[f"P@{k}"] = hits / k / len(records)
+    ranked, labels = accuracy.codes_of(best), [record.codes for record in records]
+    taken.figures = {f"P@{k}": accuracy.precision(ranked, labels, k) for k in (1, 5)}
     return taken
 
 

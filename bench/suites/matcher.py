@@ -1,7 +1,8 @@
 """Matching terms.
 
-`Matcher.find_all` with its default edits and variants, on one thread. Each run starts with a newly loaded matcher,
-which has seen no word yet. No contender's time includes building or loading its index.
+All MeSH names and entry terms in the 1970s set, without the time to build an index. ahocorasick-rs finds exact
+substrings, even inside words; OGER only lower-cases, its fastest setting. Accuracy is of spans and codes in CRAFT's
+30 test articles, without gene expression and molecular functions.
 """
 
 from bench import Table, data, measure, oger, shared
@@ -15,19 +16,14 @@ def abstracts():
     return [data.text(citation) for citation in data.citations()]
 
 
-def ours(clock, texts=None):
+def ours(clock):
     from gofast import Matcher
 
-    matchers = [Matcher.load(shared(MESH)) for _ in range(REPEATS)]
-    texts = [texts[0] * texts[1]] if texts else abstracts()
+    matchers, texts = [Matcher.load(shared(MESH)) for _ in range(REPEATS)], abstracts()  # Each has seen no word yet.
     for run in clock:
         count = sum(map(len, matchers[run].find_all(texts, threads=1)))
         matchers[run] = None
     return {"Matches": count}
-
-
-def prose(clock, size):
-    return ours(clock, (" ".join(abstracts())[:size], 1))
 
 
 def aho_corasick(clock, terms):
@@ -43,30 +39,14 @@ def aho_corasick(clock, terms):
 
 
 def speed():
-    note = (
-        "All MeSH names and entry terms, on the 1970s set. ahocorasick-rs finds the longest exact substrings, even "
-        f"inside words. OGER only lower-cases, which is its fastest setting, and gets {oger.SAMPLE:,} abstracts."
-    )
-    table, count = Table("Matching MeSH", note, per="abstract"), len(abstracts())
-    measure(compile_once, repeats=1)
-    table.add("gofast", measure(ours, repeats=REPEATS), items=count)
-    exact = measure(aho_corasick, oger.term_list(MESH), environment=oger.MATCHERS)
-    table.add_peer("ahocorasick-rs", exact, items=count, target=1)
-    table.add_peer("OGER", oger.time_on_mesh(), items=oger.SAMPLE, target=20)
-    return table
-
-
-def compile_once(clock):
     from gofast import Matcher
 
-    Matcher.load(shared(MESH))
-
-
-def linearity():
-    table = Table("Matching one long text", "Against all of MeSH.", per="MB", chart=False)
-    for megabytes in (1, 10):
-        table.add(f"{megabytes} MB of abstracts", measure(prose, megabytes * 10**6, repeats=2), items=megabytes)
-    table.add("`cell` a million times", measure(ours, ("cell ", 10**6), repeats=2), items=5)
+    Matcher.load(shared(MESH))  # Compiling it is no part of the peak.
+    table, count = Table("Matching MeSH", per="abstract"), len(abstracts())
+    table.add("gofast", measure(ours, repeats=REPEATS), items=count)
+    exact = measure(aho_corasick, oger.term_list(MESH), environment=oger.MATCHERS)
+    table.add_peer("ahocorasick-rs", exact, items=count)
+    table.add_peer("OGER", oger.time_on_mesh(), items=oger.SAMPLE)
     return table
 
 
@@ -92,15 +72,9 @@ def accuracy():
             "F1": 2 * right / (len(found) + len(known)),
         }
 
-    note = (
-        "CRAFT's 30 test articles, without gene expression and molecular functions. A mention is right if its span "
-        "and its code are. The target is an F1 of 0.05 above OGER's."
-    )
-    table = Table("GO mentions in CRAFT", note, chart=False)
-    for name in ("default", "exact", "paper"):
-        found = Matcher.load(shared(GO), name).find_all(texts, threads=1)
-        mentions = ((i, m.start, m.end, m.code) for i, matches in enumerate(found) for m in matches)
-        table.add(f"gofast, {name}", figures=figures(mentions))
+    table = Table("GO mentions in CRAFT")
+    found = Matcher.load(shared(GO)).find_all(texts, threads=1)
+    table.add("gofast", figures=figures((i, m.start, m.end, m.code) for i, own in enumerate(found) for m in own))
     theirs = measure(oger.find_mentions, oger.term_list(GO), texts, environment=oger.MATCHERS)
     table.add_peer("OGER, with stems and without submatches", figures=figures(theirs.figures["mentions"]))
     return table
@@ -108,5 +82,4 @@ def accuracy():
 
 def run():
     yield speed()
-    yield linearity()
     yield accuracy()

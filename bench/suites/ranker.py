@@ -1,120 +1,68 @@
-"""Ranking codes with no training.
+"""Ranking with no training.
 
-The default ranker's weights were fitted on 500 training citations and on the GO abstracts with even PMIDs. The
-accuracy below is that on the others.
+The weights were fitted on 500 training citations and on half of the GO abstracts, and the cues were written after
+seeing errors on the 1970s set. MeSH is its test part. GO is the other 135 abstracts, which concern the same 64 genes;
+its standard error is about 0.02. OGER only matches terms, on 3,000 abstracts.
 """
 
-import sys
 from collections import Counter
 
-from bench import Table, data, gofast_command, measure, measure_command, oger, shared
+from bench import Table, accuracy, data, measure, oger, shared
 from bench.ranker_sets import GO, MESH, PROTEIN_BINDING, go_documents, mesh_documents
 
 REPEATS = 3
 
 
-def ours(clock, explain):
+def ours(clock):
     from gofast import Document, Ranker
 
     documents = [Document(str(each["pmid"]), each["title"], each["abstract"]) for each in data.citations()]
-    rankers = [Ranker.load(shared(MESH)) for _ in range(REPEATS)]
+    rankers = [Ranker.load(shared(MESH)) for _ in range(REPEATS)]  # Each run's has seen no word yet.
     for run in clock:
-        for _ in rankers[run].stream(documents, explain=explain, threads=1):
+        for _ in rankers[run].stream(documents, threads=1):
             pass
         rankers[run] = None
 
 
 def speed():
-    note = f"All of MeSH on the 1970s set, from texts to ranked codes. OGER only matches, on {oger.SAMPLE:,} of them."
-    table, count = Table("Ranking MeSH with no training", note, per="abstract"), len(data.citations())
-    table.add("gofast", measure(ours, False, repeats=REPEATS, seconds=4), items=count)
-    table.add("gofast, with evidence", measure(ours, True, repeats=1), items=count)
-    table.add_peer("OGER", oger.time_on_mesh(), items=oger.SAMPLE, target=5)
+    table = Table("Ranking MeSH with no training", per="abstract")
+    table.add("gofast", measure(ours, repeats=REPEATS, seconds=4), items=len(data.citations()))
+    table.add_peer("OGER", oger.time_on_mesh(), items=oger.SAMPLE)
     return table
 
 
-def start_up():
-    abstract = data.made("data/one-abstract.txt", lambda path: path.write_text(data.text(data.citations()[0])))
-    note = "The whole command, once the vocabulary is compiled. The target is three times the imports at most."
-    table = Table("One abstract from the command line", note, chart=False)
-    for command, name, vocabulary in (("suggest", "MeSH", MESH), ("suggest", "GO", GO), ("match", "MeSH", MESH)):
-        words = gofast_command(command, abstract, "--vocabulary", shared(vocabulary), "--quiet")
-        measure_command(words, repeats=1)
-        table.add(f"gofast {command}, {name}", measure_command(words, repeats=3))
-    table.add(
-        "import numpy, scipy.sparse",
-        measure_command([sys.executable, "-c", "import numpy, scipy.sparse"]),
-        target=1 / 3,
-    )
-    return table
+def mean_average_precision(ranker, documents, without=frozenset()):
+    found = accuracy.codes_of(ranker.suggest(documents, 15 + len(without)))
+    ranked = [[code for code in own if code not in without] for own in found]
+    return accuracy.mean_average_precision(ranked, [set(each.codes) - without for each in documents])
 
 
-def systems(path):
-    from gofast.lexical import MATCHERS, FusionSettings, Ranker, RankerSettings
+def judged():
+    from gofast import Ranker, Vocabulary
+    from gofast.lexical import MATCHERS, FusionSettings, RankerSettings
 
-    yield "gofast", Ranker.load(path)
-    yield "gofast, without cues", Ranker.load(path, RankerSettings(cues=False))
-    yield "The paper's fusion, with synonyms", Ranker.load(path, "paper-fusion")
-    yield (
-        "The same with exact matching",
-        Ranker.load(path, FusionSettings(matching=MATCHERS["exact"], noun_phrases=False)),
-    )
-
-
-def judge(scores, documents):
-    from gofast.evaluation import Judged
-
-    return Judged.of(scores, [document.codes for document in documents])
-
-
-def figures(judged):
-    ranking = judged.ranking([1, 15])
-    return {name: float(ranking[name].mean()) for name in ("MAP@15", "P@1", "R@15")} | {
-        "Micro-F1": judged.counts().micro()["f1"]
+    systems = {
+        "gofast": "default",
+        "gofast, without cues": RankerSettings(cues=False),
+        "The paper's fusion, with synonyms": "paper-fusion",
+        "The same with exact matching": FusionSettings(matching=MATCHERS["exact"], noun_phrases=False),
     }
-
-
-def mesh_accuracy():
-    import numpy as np
-
-    from gofast.vocabulary.mesh import CHECK_TAGS
-
-    table = Table("MeSH with no training", "The standard test split. The target is a MAP@15 of 0.25.", chart=False)
-    documents = mesh_documents("test")
-    for name, ranker in systems(shared(MESH)):
-        judged = judge(ranker.score(documents, 21, threads=1), documents)
-        topics = judged.only(np.array([code not in CHECK_TAGS for code in judged.scores.codes]))
-        table.add(name, figures=figures(judged) | {"MAP@15 without check tags": figures(topics)["MAP@15"]})
-    return table
-
-
-def go_accuracy():
-    import numpy as np
-
-    from gofast import Vocabulary
-    from gofast.scores import Scores
-
-    go = Vocabulary.load(shared(GO))
-    documents = go_documents(go, "test")
-    note = (
-        f"{len(documents)} abstracts, with experimental evidence and without protein binding. The target is a MAP@15 "
-        "of 0.14. With so few, the standard error is about 0.02. They concern the same 64 genes as the tuning ones."
-    )
-    table = Table("GO with no training", note, chart=False)
-    for name, ranker in systems(shared(GO)):
-        scores = ranker.score(documents, 16, threads=1)
-        scores = scores.keep(np.array(scores.codes)[scores.columns] != PROTEIN_BINDING).top(15)
-        table.add(name, figures=figures(judge(scores, documents)))
-    commonest = Counter(code for document in go_documents(go, "tuning") for code in document.codes).most_common(15)
-    rows, columns = np.divmod(np.arange(15 * len(documents)), 15)
-    codes = [code for code, _ in commonest]
-    always = Scores.from_entries(codes, len(documents), rows, columns, -1.0 * columns, columns < 2)
-    table.add("Always the commonest codes", figures=figures(judge(always, documents)))
+    table, go, check_tags = Table("MAP@15"), Vocabulary.load(shared(GO)), Vocabulary.load(shared(MESH)).check_tags
+    citations, abstracts = mesh_documents("test"), go_documents(go, "test")
+    for name, settings in systems.items():
+        of_mesh, of_go = Ranker.load(shared(MESH), settings), Ranker.load(shared(GO), settings)
+        figures = {
+            "MeSH": mean_average_precision(of_mesh, citations),
+            "MeSH without check tags": mean_average_precision(of_mesh, citations, set(check_tags)),
+            "GO without protein binding": mean_average_precision(of_go, abstracts, {PROTEIN_BINDING}),
+        }
+        table.add(name, figures=figures)
+    counts = Counter(code for document in go_documents(go, "tuning") for code in document.codes)
+    always = [[code for code, _ in counts.most_common(15)]] * len(abstracts)
+    figure = accuracy.mean_average_precision(always, [each.codes for each in abstracts])
+    table.add("Always the commonest codes", figures={"GO without protein binding": figure})
     return table
 
 
 def run():
-    yield start_up()
-    yield speed()
-    yield mesh_accuracy()
-    yield go_accuracy()
+    yield from (judged(), speed())

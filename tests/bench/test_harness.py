@@ -10,11 +10,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
-from bench import Measurement, Table, measure_command  # noqa: E402
+from bench import Measurement, Table, accuracy, measure_command  # noqa: E402
 from bench.chart import chart  # noqa: E402
 from bench.errors import BenchError  # noqa: E402
 from bench.report import page  # noqa: E402
-from bench.results import Result  # noqa: E402
+from bench.results import Result, suite  # noqa: E402
+from bench.suites import NAMES  # noqa: E402
 
 
 def test_a_command_gets_its_own_peak_memory_and_not_its_parents():
@@ -29,20 +30,35 @@ def test_a_failing_contender_is_reported_with_its_output():
         measure_command([sys.executable, "-c", "raise SystemExit('no such luck')"])
 
 
-def test_the_page_and_the_chart_scale_samples_and_show_losses():
-    table = Table("Sorting <things>", per="code")
+def sorting(title, **options):
+    table = Table(title, per="code", **options)
     table.add("gofast", Measurement(wall=[1.0, 2.0, 3.0]), items=100, figures={"P@5": 0.5})
-    table.add_peer("slow", Measurement(wall=[4.0], versions={"slow": "1.2"}), items=10, target=5)
-    table.add_peer("quick", Measurement(wall=[1.0]), items=100, target=2)
-    results = [Result("sorting", "Sorting", "", "2026-01-01", "A machine", "gofast", [table])]
-    text = " ".join(page(results, "wall").split())
-    assert "| gofast | 20.0 ms | 100% of 3 | | | 0.500 |" in text
-    assert "| slow | 400 ms | one run | 20.0× | 5×, met |" in text
-    assert "- Sorting <things>: 0.500× quick, for a target of 2×." in text
+    table.add_peer("slow", Measurement(wall=[4.0], versions={"slow": "1.2"}), items=10)
+    table.add_peer("quick", Measurement(wall=[1.0]), items=100, figures={"P@5": 0.25})
+    return table
+
+
+def test_the_page_and_the_chart_scale_samples_and_show_losses():
+    results = [
+        Result("solver", "2026-01-01", "A machine", "gofast (abc)", [sorting("Sorting <things>")]),
+        Result("corners", "2026-01-02", "A machine", "gofast (def)", [sorting("Briefly", chart=False, brief=True)]),
+    ]
+    text = " ".join(page(results).split())
+    assert "| gofast | 20.0 ms | | 0.500 | | slow | 400 ms | 20.0× | | | quick | 10.0 ms | **0.500×** | 0.250 |" in text
+    assert "| Briefly | 20.0 ms | quick | 10.0 ms | **0.500×** | 0.500 / 0.250 |" in text
+    assert "On A machine: - 2026-01-01, gofast (abc): `solver` - 2026-01-02, gofast (def): `corners`" in text
     assert "Peers: slow 1.2." in text
-    labels = list(ElementTree.fromstring(chart(results, "wall")).itertext())
+    labels = list(ElementTree.fromstring(chart(results)).itertext())
     assert "Sorting <things>" in labels
     assert "0.500× quick" in labels
+    assert "Briefly" not in labels
+
+
+def test_the_measures_agree_with_a_worked_example():
+    ranked, labels = [["a", "x", "b"], ["y"]], [{"a", "b", "c"}, {"d"}]
+    assert accuracy.precision(ranked, labels, 2) == 0.25
+    assert accuracy.mean_average_precision(ranked, labels) == pytest.approx((1 + 2 / 3) / 3 / 2)
+    assert accuracy.micro_f1(ranked, labels) == 0.5
 
 
 def test_an_unknown_suite_is_refused():
@@ -51,12 +67,6 @@ def test_an_unknown_suite_is_refused():
     assert "no suite nothing" in done.stderr
 
 
-def test_the_survey_has_a_row_for_every_command_call_and_route(monkeypatch):
-    from bench.suites.survey import PARTS
-    from bench.survey import calls, commands, routes
-
-    assert [part.missing() for part in PARTS] == [set()] * 3
-    monkeypatch.setattr(commands, "ROWS", commands.ROWS[:-3])
-    monkeypatch.setattr(calls, "ROWS", [row for row in calls.ROWS if row[0] not in ("Model.only", "train_svms")])
-    monkeypatch.setattr(routes, "GETS", routes.GETS[:-1])
-    assert [part.missing() for part in PARTS] == [{"download"}, {"Model.only", "train_svms"}, {"/"}]
+@pytest.mark.parametrize("name", NAMES)
+def test_a_suite_can_be_imported(name):
+    assert callable(suite(name).run)

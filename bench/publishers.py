@@ -1,22 +1,20 @@
 """A stand-in on loopback for PubMed's efetch service and for the GO Consortium's files."""
 
 import gzip
-import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs
 
-from bench import shared
-from bench.suites.reading import records
-from bench.survey.inputs import GO
+from bench import data
+from bench.ranker_sets import GO
 
 
 @contextmanager
 def publishers():
     """Yield the environment variables that send gofast's requests to it."""
-    citations = {re.search(rb"<PMID[^>]*>(\d+)", record)[1].decode(): record for record in records()}
-    ontology = gzip.decompress(shared(GO).read_bytes())
+    citations = data.pubmed_records()
+    ontology = gzip.decompress(data.shared(GO).read_bytes())
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -24,7 +22,7 @@ def publishers():
 
         def do_POST(self):
             (pmids,) = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())["id"]
-            self.reply(b"".join([b"<PubmedArticleSet>", *map(citations.get, pmids.split(",")), b"</PubmedArticleSet>"]))
+            self.reply(data.pubmed_xml(map(citations.get, pmids.split(","))))
 
         def reply(self, body):
             self.send_response(200)

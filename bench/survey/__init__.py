@@ -1,1 +1,0 @@
-"""The three tables of the `survey` suite. Each module lists its rows, and can say what has none."""
