@@ -106,19 +106,26 @@ void bind_classifying(py::module_ module) {
       });
 }
 
+py::bytes bytes_of(const auto& numbers) {
+  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(numbers[0])};
+}
+
 void bind_matrices(py::module_ module) {
   py::class_<MatrixReader>(module, "MatrixReader")
       .def(py::init([](py::handle blocks) { return MatrixReader(lines_of(blocks)); }), py::keep_alive<1, 2>())
       .def_property_readonly("header_width", &MatrixReader::header_width)
       .def("read", [](MatrixReader& reader, py::handle name, size_t most) {
-        return naming(name, [&] {
-          std::vector<std::pair<std::vector<std::string>, std::string>> rows;
+        std::vector<std::tuple<std::vector<int64_t>, std::string, Sparse>> rows;
+        naming(name, [&] {
           for (std::optional<MatrixRow> row; rows.size() < most && (row = reader.next());) {
-            rows.emplace_back(std::vector<std::string>(), row->pairs);
-            for (const int64_t label : row->labels) rows.back().first.push_back(std::to_string(label));
+            rows.emplace_back(std::move(row->labels), row->pairs, reader.features());
           }
-          return rows;
         });
+        py::list result;
+        for (const auto& [labels, pairs, features] : rows) {
+          result.append(py::make_tuple(labels, pairs, bytes_of(features.columns), bytes_of(features.values)));
+        }
+        return result;
       });
   module.def("read_pairs",
              [](py::handle blocks, py::handle name) { return to_arrays(reading(blocks, name, read_pairs)); });

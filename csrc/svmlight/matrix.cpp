@@ -67,8 +67,8 @@ std::optional<MatrixRow> MatrixReader::next() {
   rows_++;
   MatrixRow row{read_labels(*line), {}};
   const char* first = line->word().data();
-  clear(scratch_);
-  read_features(*line, scratch_);
+  clear(features_);
+  read_features(*line, features_);
   row.pairs = {first, line->word().data()};
   row.pairs = row.pairs.substr(0, row.pairs.find_last_not_of(" \t\r") + 1);
   if (header_) {
@@ -76,7 +76,7 @@ std::optional<MatrixRow> MatrixReader::next() {
       if (!fits) line->fail("this row is beyond the header's " + std::to_string(count) + what);
     };
     check(rows_ <= header_->rows, header_->rows, " rows");
-    check(scratch_.width <= header_->features, header_->features, " features, which are numbered from 0");
+    check(features_.width <= header_->features, header_->features, " features, which are numbered from 0");
     check(row.labels.empty() || row.labels.back() < header_->labels, header_->labels,
           " labels, which are numbered from 0");
   }

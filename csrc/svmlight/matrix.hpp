@@ -17,6 +17,8 @@ class MatrixReader {
 
   // A line of spaces is a row with no labels and no features. An empty line, or a comment alone, is no row.
   std::optional<MatrixRow> next();
+  // The features of the row that was read last, with the ids as columns, ascending.
+  const Sparse& features() const { return features_; }
   // The number of features, if there is a header. Known once a row has been read.
   std::optional<int64_t> header_width() const {
     return header_ ? std::optional(header_->features) : std::nullopt;
@@ -31,7 +33,7 @@ class MatrixReader {
   Lines lines_;
   std::optional<Header> header_;
   int64_t rows_ = 0;
-  Sparse scratch_;
+  Sparse features_;
 };
 
 // A row for each line of id:value pairs. The columns are the ids as written, ascending.

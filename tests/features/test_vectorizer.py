@@ -14,8 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from gofast import Document, InputError, Vectorizer, weight
-from gofast.core.document import BATCH_DOCUMENTS
-from gofast.corpus.matrix_row import MatrixRow
+from gofast.core.document import BATCH_DOCUMENTS, Features
 from gofast.features import STOP_WORDS
 from gofast.io.archive import Archive, write_archive
 
@@ -161,7 +160,7 @@ def test_rows_need_no_scipy():
     [
         (lambda: Vectorizer().fit("one text"), "wrap it in a list"),
         (lambda: Vectorizer().fit(["text", None]), "text 2 is a NoneType"),
-        (lambda: Vectorizer().fit([MatrixRow("1", abstract="1:0.5")]), "rows of a matrix"),
+        (lambda: Vectorizer().fit([Document("1", features=Features(b"", b"", "", None, None))]), "rows of a matrix"),
         (lambda: Vectorizer().fit([]), "no texts"),
         (lambda: Vectorizer().fit(["", "of the"]), "only stop words"),
         (lambda: Vectorizer(min_documents=3).fit(["liver"]), "lower min_documents"),

@@ -8,7 +8,7 @@ from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.metrics import f1_score
 
 from gofast import Document, GofastWarning, InputError, Model, Vectorizer, read_documents, train_svms
-from gofast.corpus.matrix_row import MatrixRow, numbered_from
+from gofast.corpus.formats.matrix import numbered_from
 from gofast.features.precomputed import GivenFeatures
 from gofast.output.documents import write_documents
 from gofast.output.matrix import write_matrix
@@ -46,7 +46,7 @@ def dense(rows):
 def test_spellings_of_one_matrix(text):
     rows = rows_of(text)
     assert [(row.id, row.codes) for row in rows] == [("1", ("3", "7")), ("2", ())]
-    assert [row.text.strip() for row in rows] == [row.text for row in rows]
+    assert [(row.text, row.content.strip()) for row in rows] == [("", row.content) for row in rows]
     assert dense(GivenFeatures().fit_rows(rows)) == [[1, 0, 2], [0, 1, 0]]
 
 
@@ -77,7 +77,7 @@ def test_bad_matrix_is_refused_with_its_line(text, message):
     "text", ["10:30 was when the rats were fed.\n", "1:1 mixtures and 2:1 mixtures\n", "Ratio 1:2\n"]
 )
 def test_prose_with_colons_is_no_matrix(text):
-    assert [type(document) for document in rows_of(text)] == [Document]
+    assert [document.features for document in rows_of(text)] == [None]
 
 
 @pytest.mark.parametrize("zero_based", [True, False])
@@ -130,7 +130,7 @@ def test_written_features_are_the_vectorizers(run, format, first):
     for name, documents, labels in [("train", PAPERS, [(0, 1), (), (0,), ()]), ("test", LATER, [(1, 2)])]:
         expected = vectorizer.transform(documents).toarray()
         rows = list(read_documents(name))
-        assert {type(row) for row in rows} == {MatrixRow}
+        assert all(row.features for row in rows)
         assert [tuple(map(int, row.codes)) for row in rows] == labels
         Path("body").write_text("".join(Path(name).read_text().splitlines(True)[1 - first :]))
         X, _ = load_svmlight_file("body", n_features=5, multilabel=True, zero_based=not first, dtype=np.float32)

@@ -75,7 +75,7 @@ def add_labels(parser: ArgumentParser) -> None:
 
 def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]:
     from gofast.corpus import read_documents
-    from gofast.corpus.matrix_row import numbered_from
+    from gofast.corpus.formats.matrix import numbered_from
 
     documents = read_documents(
         arguments.documents,

@@ -165,6 +165,8 @@ def _first_texts(path: str) -> tuple[str, list[str]]:
     with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"), open_source(path) as source:
         format = format_of(source)
         name = format.read.__module__.rpartition(".")[2]
-        found = pmids.read_pmids(source) if format is pmids else (each.text for each in format.read(source, Context()))
+        found = (
+            pmids.read_pmids(source) if format is pmids else (each.content for each in format.read(source, Context()))
+        )
         texts.extend(" ".join(text.split()) for text in islice(found, _COMPARED) if text)
     return name, texts

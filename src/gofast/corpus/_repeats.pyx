@@ -61,7 +61,7 @@ cdef class Repeats:
 
     cdef bint differs(self, document) except -1:
         """For a document whose id has been seen: whether it is no copy, and so shares the id."""
-        if document.text and content(document) in self.contents:  # A matrix's rows have no text to compare.
+        if document.text and content(document) in self.contents:
             return False
         self.shared += 1
         self.example = self.example or document.id

@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from gofast._core import text as native
 from gofast.core.document import Document, batches
-from gofast.corpus.matrix_row import MatrixRow
 from gofast.io.archive import Archive, Part
 
 Keys = NDArray[np.uint64]
@@ -112,7 +111,7 @@ def digest(text: str) -> int:
 def _keys(documents: Sequence[Document]) -> tuple[Keys, Keys]:
     """The keys of each document's PMID, DOI, id and opening, title, abstract and text; and two lengths in letters."""
     table = np.zeros((len(documents), 6), np.uint64)
-    if MatrixRow in map(type, documents):  # Here the punctuation matters, and the ids are only row numbers.
+    if any(document.features for document in documents):  # In a matrix, punctuation matters and ids are row numbers.
         table[:, 2] = _exact_keys(documents)[:, 0]
         return table, np.zeros((len(documents), 2), np.uint64)
     ids = [document.id for document in documents]
@@ -131,9 +130,9 @@ def _exact_keys(documents: Sequence[Document]) -> Keys:
     """Two keys for each document: of its text as it is written, and of its id with the text's opening."""
     keys = []
     for document in documents:
-        text = document.text.replace("\n", " ")
+        text = document.content.replace("\n", " ")
         # The rows of a matrix often start alike, and are never edited.
-        opening = text if isinstance(document, MatrixRow) else f"{document.id} {text[:_OPENING].casefold()}"
+        opening = text if document.features else f"{document.id} {text[:_OPENING].casefold()}"
         keys += [digest(text), digest(opening)]
     return np.array(keys, np.uint64).reshape(-1, 2)
 

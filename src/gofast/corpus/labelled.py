@@ -14,7 +14,6 @@ from gofast.core.document import Document, as_documents
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.corpus.aliases import Aliases
-from gofast.corpus.matrix_row import MatrixRow
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.vocabulary import require_loaded
@@ -76,11 +75,11 @@ def labelled(
         unmet.discard(name := decided_as.of(document, n_read) if decisions else document.id)
         if document.rejected or name in decisions:
             codes, rejected = resolver.amend(codes, document.rejected, decisions.get(name, {}))
-        whole_row = isinstance(document, MatrixRow) and outside is None  # It lists all its labels, even if none.
+        whole_row = document.features and outside is None  # A matrix lists all of a row's labels, even if none.
         if whole_row:
             flaw, rejected = None, rejected if codes else ()  # With no label it stays a negative for every code.
         elif codes or (rejected and keep_rejecting):
-            flaw = None if document.title or document.abstract else "with no text"
+            flaw = None if document.content else "with no text"
         elif rejected:
             flaw = "with only rejections"
         else:

@@ -45,7 +45,7 @@ def k_folds(
     firsts = first_copies(documents)
     hashes: dict[int, bytes] = {}  # For each paper, the smallest hash among the texts of its copies.
     for first, document in zip(firsts, documents, strict=True):
-        digest = blake2b(f"{seed} {document.text}".encode(errors="replace"), digest_size=8).digest()
+        digest = blake2b(f"{seed} {document.content}".encode(errors="replace"), digest_size=8).digest()
         hashes[first] = min(digest, hashes.get(first, digest))
     n_papers = len(set(hashes.values()))
     if not 2 <= folds <= n_papers:

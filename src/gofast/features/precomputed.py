@@ -1,6 +1,7 @@
 """Features that come weighted already, in the rows of a matrix file."""
 
 import warnings
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Self
@@ -10,21 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import svmlight as native
-from gofast.core.document import Document, as_documents, batches
+from gofast.core.document import Document, Features, as_documents, batches
 from gofast.core.errors import GofastWarning, InputError
 from gofast.core.sparse import Rows
-from gofast.corpus.matrix_row import MatrixRow
 from gofast.features.vectorizer import Vectorizer
 from gofast.io.archive import Archive, Part
 
 
 class _Numbering(msgspec.Struct, frozen=True):
+    """That of the first training row's file, as a model stores it."""
+
     first_feature: int | None
     header_width: int | None
-
-    @classmethod
-    def of(cls, row: MatrixRow) -> Self:
-        return cls(row.first_feature, row.header_width)
 
 
 class GivenFeatures:
@@ -32,7 +30,7 @@ class GivenFeatures:
 
     def fit_rows(self, documents: Iterable[str | Document], *, advance: Callable[[int], None] | None = None) -> Rows:
         """Learn the ids, and return these rows."""
-        given = self._parse(documents, advance)
+        given = self._gathered(documents, advance)
         if not len(given.columns):
             raise InputError("the rows hold no features")
         if given.width <= len(given.columns):  # Counting is far quicker than sorting.
@@ -43,7 +41,7 @@ class GivenFeatures:
 
     def rows(self, documents: Iterable[str | Document], *, threads: int | None = None) -> Rows:
         """The rows without the ids that training did not see. A string is taken as a row's id:value pairs."""
-        return self._parse(documents, None).only_columns(self._ids)
+        return self._gathered(documents, None).only_columns(self._ids)
 
     def spell(self, documents: Sequence[Document], rows: NDArray[np.integer], lists: Rows) -> list[str]:
         """For each of the lists of columns, the ids that they stand for, with "; " between."""
@@ -60,18 +58,22 @@ class GivenFeatures:
         features._numbering = msgspec.json.decode(archive.array("numbering").tobytes(), type=_Numbering)
         return features
 
-    def _parse(self, documents: Iterable[str | Document], advance: Callable[[int], None] | None) -> Rows:
+    def _gathered(self, documents: Iterable[str | Document], advance: Callable[[int], None] | None) -> Rows:
         """The rows, with their ids as the first training row's file would have written them."""
-        shifts: list[int] = []
-
-        def blocks() -> Iterator[bytes]:
-            for batch in batches(as_documents(documents)):
-                shifts.extend(map(self._shift, batch))
-                yield "".join([document.text.replace("\n", " ") + "\n" for document in batch]).encode(errors="replace")
-                if advance:
-                    advance(len(shifts))
-
-        given = Rows(*native.read_pairs(blocks(), "this model takes the rows of a matrix, not text"))
+        starts, ids, values, shifts = array("q", [0]), array("i"), array("f"), array("i")
+        for batch in batches(as_documents(documents)):
+            typed = _typed_rows([document for document in batch if not document.features])
+            for document in batch:
+                row_ids, row_values = (row.ids, row.values) if (row := document.features) else next(typed)
+                ids.frombytes(row_ids)
+                values.frombytes(row_values)
+                starts.append(len(ids))
+                shifts.append(self._shift(row) if row else 0)
+            if advance:
+                advance(len(shifts))
+        columns = np.frombuffer(ids, np.int32)
+        width = int(columns.max(initial=-1)) + 1
+        given = Rows(np.frombuffer(starts, np.int64), columns, np.frombuffer(values, np.float32), width)
         if not any(shifts):
             return given
         shifted = given.columns + np.repeat(np.array(shifts, np.int32), np.diff(given.starts))
@@ -79,11 +81,10 @@ class GivenFeatures:
             raise InputError("a row has feature 0, so its file does not number them from 1")
         return given._replace(columns=shifted, width=given.width + 1)
 
-    def _shift(self, row: Document) -> int:
-        if not isinstance(row, MatrixRow):
-            return 0
+    def _shift(self, row: Features) -> int:
+        """What to add to the row's ids, if its file starts from 0 and the training file from 1, or the reverse."""
         if not hasattr(self, "_numbering"):
-            self._numbering = _Numbering.of(row)
+            self._numbering = _Numbering(row.first_id, row.header_width)
         ours = self._numbering
         if ours.header_width and row.header_width and ours.header_width != row.header_width:
             warnings.warn(
@@ -92,8 +93,8 @@ class GivenFeatures:
                 GofastWarning,
                 stacklevel=1,  # So that it is shown once.
             )
-        if ours.first_feature is not None and row.first_feature is not None:
-            return ours.first_feature - row.first_feature
+        if ours.first_feature is not None and row.first_id is not None:
+            return ours.first_feature - row.first_id
         if ours.header_width or row.header_width:
             which = "these rows" if ours.header_width else "the training rows"
             raise InputError(
@@ -101,6 +102,14 @@ class GivenFeatures:
                 "give --first-feature 0 or 1 with them"
             )
         return 0
+
+
+def _typed_rows(documents: list[Document]) -> Iterator[tuple[bytes, bytes]]:
+    """The ids and values of rows that were given as strings, such as "0:0.5 9:1.2"."""
+    lines = "".join([document.text.replace("\n", " ") + "\n" for document in documents]).encode(errors="replace")
+    starts, ids, values, _ = native.read_pairs(iter([lines]), "this model takes the rows of a matrix, not text")
+    for start, end in pairwise(starts.tolist()):
+        yield ids[start:end].tobytes(), values[start:end].tobytes()
 
 
 def load_features(archive: Archive) -> Vectorizer | GivenFeatures:

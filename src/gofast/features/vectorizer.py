@@ -13,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import text as native
-from gofast.core.document import Document, as_documents, batches
+from gofast.core.document import Document, as_documents, batches, require_text
 from gofast.core.errors import InputError
 from gofast.core.sparse import Rows
 from gofast.core.threads import map_ahead, thread_count
-from gofast.corpus.matrix_row import require_text
 from gofast.features.stop_words import STOP_WORDS
 from gofast.features.weighting import (
     check_scheme,

@@ -18,7 +18,6 @@ from gofast.core.progress import Progress
 from gofast.core.sparse import Rows
 from gofast.corpus.fingerprints import Fingerprints, Keys, keys_to_keep
 from gofast.corpus.labelled import has_only_rejections
-from gofast.corpus.matrix_row import MatrixRow
 from gofast.features import Vectorizer
 from gofast.features.precomputed import GivenFeatures
 from gofast.io.archive import Archive, Part, prefixed
@@ -130,7 +129,7 @@ def prepare(
 
     with progress.step("Reading documents") as advance:
         first = list(islice(rest := iter(documents), 1))
-        is_matrix = MatrixRow in map(type, first)
+        is_matrix = any(document.features for document in first)
         settings = settings.for_input(is_matrix)
         vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)

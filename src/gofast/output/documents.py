@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gofast.core.document import Document, batches
 from gofast.core.errors import InputError
@@ -14,14 +15,15 @@ from gofast.core.progress import SILENT, Progress
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
 
 _ALWAYS_WRITTEN = frozenset(["id", "title", "abstract", "year", "codes"])
+_FIELDS = [field for field in msgspec.structs.fields(Document) if field.name != "features"]
 # In other people's tables, a column that is named just "rejected" says whether the paper was.
-_COLUMNS = [field.replace("rejected", "rejected_codes") for field in Document.__struct_fields__]
-_values = attrgetter(*Document.__struct_fields__)
+_COLUMNS = [field.name.replace("rejected", "rejected_codes") for field in _FIELDS]
+_values = attrgetter(*(field.name for field in _FIELDS))
 _Record = msgspec.defstruct(
     "_Record",
     [
         (name, Any) if name in _ALWAYS_WRITTEN else (name, Any, field.default)
-        for name, field in zip(_COLUMNS, msgspec.structs.fields(Document), strict=True)
+        for name, field in zip(_COLUMNS, _FIELDS, strict=True)
     ],
     omit_defaults=True,
     gc=False,
@@ -43,7 +45,8 @@ def write_documents(
         nonlocal total
         with progress.step("Writing documents") as advance:
             for batch in batches(documents):
-                yield batch
+                # The features of a matrix's row are shown where its text would be.
+                yield [replace(each, abstract=each.content) if each.features else each for each in batch]
                 advance(total := total + len(batch))
 
     if chosen == "jsonl" or (chosen == "tsv" and format is None and ".tsv" not in suffixes):

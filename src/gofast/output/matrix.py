@@ -6,11 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from gofast._core import svmlight as native
-from gofast.core.document import Document, as_documents
+from gofast.core.document import Document, as_documents, require_text
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.core.sparse import Rows
-from gofast.corpus.matrix_row import require_text
 from gofast.features import Vectorizer
 from gofast.output.formats import Destination, open_output
 from gofast.output.tables import open_table

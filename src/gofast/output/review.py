@@ -49,7 +49,7 @@ def write_review(
                 rows = [row for row in rows if row.code not in hidden and (not within or row.code in wanted)]
                 # The browser keeps decisions under this key. They outlive the page being made again with more
                 # documents or a newer model, but those on GO do not turn up on a page of MeSH.
-                shown.append(fields | {"key": _digest([hierarchies, document.id, document.text]), "rows": rows})
+                shown.append(fields | {"key": _digest([hierarchies, document.id, document.content]), "rows": rows})
             advance(len(shown))
     name = "review" if path in (None, "-") else Path(path).stem
     identity = _digest([document["key"] for document in shown])
@@ -70,7 +70,7 @@ def _distinct(documents: Iterable[Document]) -> Iterator[Document]:
         if document.id not in texts:
             if len(texts) == MAX_DOCUMENTS:
                 raise InputError(f"a review page holds up to {MAX_DOCUMENTS:,} documents: make several pages")
-            texts[document.id] = document.text
+            texts[document.id] = document.content
             yield document
-        elif texts[document.id] != document.text:
+        elif texts[document.id] != document.content:
             raise InputError(f"two different documents have the id {document.id!r}: give each its own id")

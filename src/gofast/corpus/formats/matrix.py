@@ -5,11 +5,14 @@ Multi-label LIBSVM files have no header, and start from 0 or from 1.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from gofast._core import svmlight as native
+from gofast.core.document import Document, Features
+from gofast.core.errors import InputError
 from gofast.corpus.formats.context import Context
-from gofast.corpus.matrix_row import MatrixRow
 from gofast.io.reading import Source
 
 _ROWS_AT_ONCE = 256
@@ -28,14 +31,27 @@ def recognises(source: Source) -> bool:
     return _START.match(source.head) is not None
 
 
-def read(source: Source, context: Context) -> Iterator[MatrixRow]:
+def read(source: Source, context: Context) -> Iterator[Document]:
+    """Each row is the features of a document with no text. Its codes are the numbers of all its labels."""
     reader = native.MatrixReader(block.encode() for block in source.text_blocks())
     has_zero = re.search(r"(?m)^[-+.,\d \t]*?(?<!\S)0:", source.head) is not None
-    number = 0
+    prefix, number = "" if context.is_alone else context.id_prefix, 0
     while rows := reader.read(source.name, _ROWS_AT_ONCE):
         width = reader.header_width
-        first_feature = 0 if width is not None or has_zero else None
-        for labels, pairs in rows:
+        first_id = 0 if width is not None or has_zero else None
+        for labels, written, ids, values in rows:
             number += 1
-            name = str(number) if context.is_alone else f"{context.id_prefix}{number}"
-            yield MatrixRow(name, "", pairs, codes=tuple(labels), first_feature=first_feature, header_width=width)
+            features = Features(ids, values, written, first_id, width)
+            yield Document(f"{prefix}{number}", codes=tuple(map(str, labels)), features=features)
+
+
+def numbered_from(documents: Iterable[Document], first_id: int) -> Iterator[Document]:
+    """Say where the features of the files without a header start."""
+    for document in documents:
+        if (features := document.features) is None:
+            raise InputError("--first-feature is for matrix files, but these are documents")
+        if features.first_id is None:
+            document = replace(document, features=replace(features, first_id=first_id))
+        elif features.header_width is None and features.first_id != first_id:
+            raise InputError("--first-feature is 1, but the file has feature 0")
+        yield document

@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast._core import match as native
-from gofast.core.document import Document, as_documents
+from gofast.core.document import Document, as_documents, require_text
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.core.threads import thread_count
-from gofast.corpus.matrix_row import require_text
 from gofast.io.archive import Archive, Part, prefixed
 from gofast.lexical.compiled import load_compiled
 from gofast.lexical.matcher.entries import Entries, as_names
