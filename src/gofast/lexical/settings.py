@@ -29,11 +29,11 @@ class MatchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     window: int = 0  # The most words that a mention may span; 0 for any number.
     insertions: int = 2  # Words that may come between the term's, at a cost of 1 each.
     deletions: bool = True  # Instead, one may be missing from a term of three content words or more, at a cost of 2.
-    guard_deletions: bool = True  # Not an outer word, a number, a negation or the rarest; the rest must name one code.
-    character_edits: bool = True  # One slip in a word of more than eight letters, at a cost of 1.
+    guard_deletions: bool = True  # Delete only an inner word that is no number, no negation and not the rarest.
+    character_edits: bool = True  # One typo in a word of more than eight letters, at a cost of 1.
     variants: bool = True  # Plurals, British spellings, Greek letters, dashes, word order; acronyms need their case.
-    derivations: bool = True  # With variants, a verb or an adjective for its noun, at a cost of 1.
-    abbreviations: bool = True  # Those that the text defines.
+    derivations: bool = True  # With variants, a verb or an adjective matches its noun, at a cost of 1.
+    abbreviations: bool = True  # An abbreviation that the text defines matches as its long form does.
     max_cost: int = 2
     overlaps: bool = False  # Also give the mentions that a longer or cheaper one overrules.
 
@@ -67,13 +67,15 @@ MATCHERS = {
 
 
 class Weights(msgspec.Struct, frozen=True):
-    """A code's merit is its weighted signals and traits. Its score is the logistic function of
-    `slope * merit + rivalry * (the best merit in the document) + intercept`, which estimates its chance of being right.
+    """The default ranker's linear model, and the logistic regression that turns its sums into probabilities.
+
+    A candidate's sum is that of its features times their factors. Its log-odds of being right are
+    `slope * sum + best_slope * (the highest sum in the document) + intercept`.
     """
 
-    factors: dict[str, float]  # By the name of a signal or a trait. A missing one is 0.
+    factors: dict[str, float]  # By the name of a signal or of an entry's feature. A missing one is 0.
     slope: float
-    rivalry: float
+    best_slope: float = msgspec.field(name="rivalry")  # Saved rankers and models hold it under that name.
     intercept: float
     threshold: float
 

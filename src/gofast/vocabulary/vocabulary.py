@@ -13,9 +13,9 @@ import msgspec
 
 from gofast.core.errors import InputError
 from gofast.vocabulary import go, mesh
+from gofast.vocabulary.caching import WithWarnings, cached_with_warnings, issue_warnings
 from gofast.vocabulary.hierarchy import children_of, distances, tree_parent
 from gofast.vocabulary.identifiers import id_within, page_of, short_id, uri_of
-from gofast.vocabulary.remarks import Remarked, derived_with_remarks, warned
 from gofast.vocabulary.term import Term
 
 # What became of a label. The first four lead to a live code.
@@ -38,13 +38,13 @@ class Vocabulary(Mapping[str, Term]):
         Whatever is left out is named in a GofastWarning. A large file is parsed once, and then found in the cache by
         its content.
         """
-        return warned(cls.load_with_remarks(path))
+        return issue_warnings(cls.load_with_warnings(path))
 
     @classmethod
-    def load_with_remarks(cls, path: str | os.PathLike[str]) -> Remarked[Vocabulary]:
-        """As `load`, returning the messages in place of warning with them."""
+    def load_with_warnings(cls, path: str | os.PathLike[str]) -> WithWarnings[Vocabulary]:
+        """As `load`, but the warnings are returned, not issued."""
 
-        def parse() -> Remarked[Vocabulary]:
+        def parse() -> WithWarnings[Vocabulary]:
             from gofast.io.reading import PassedOver
             from gofast.vocabulary.formats import read_terms
 
@@ -53,7 +53,7 @@ class Vocabulary(Mapping[str, Term]):
 
         if not Path(path).is_file() or Path(path).stat().st_size < _WORTH_CACHING:
             return parse()
-        return derived_with_remarks(
+        return cached_with_warnings(
             path,
             "terms",
             ["io", "vocabulary"],

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
@@ -14,15 +16,16 @@ from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.evaluation.splits import k_folds
 from gofast.experiments.plots import Plot, Series
-from gofast.experiments.ranker import published
-from gofast.experiments.ranker.trial import DEFAULT, REFITTED, Measures, Part
+from gofast.experiments.ranker.systems import DEFAULT, REFITTED, Measures, Part
 from gofast.experiments.report import Cell, Report, Table
 from gofast.lexical.ranker.tuning import K_CHOICES, TOP, WEIGHTINGS, with_codes_among
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.go import ASPECTS
 
-FEWEST = 5  # Documents, for tuning and for testing.
+PAPER = "Ruch (2006), Bioinformatics 22(6)"
+FEWEST = 5  # The fewest documents for tuning, and for testing.
 
+_PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
 _MODULES = ("REx", "VS ltc.atn", "VS ltc.lnn", "VS tuned")
 _TABLES = {
     "2": ("Each module alone", _MODULES),
@@ -75,9 +78,9 @@ def run_study(
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> Report:
-    """For GO, each aspect has its own index, and systems are told how many codes a document has in it."""
+    """Repeat the study. For GO, each aspect has its own index, and a system gives as many codes as a document has."""
     is_go = bool(vocabulary.hierarchies) and set(vocabulary.hierarchies) <= ASPECTS.keys()
-    report = Report("Ranking codes by their names", _INTRODUCTION, published.PAPER, asdict(settings))
+    report = Report("Ranking codes by their names", _INTRODUCTION, PAPER, asdict(settings))
     parts = list(_parts(documents, vocabulary, settings, is_go, threads, report))
     tables = _chosen_tables(settings, is_go, report)
     if not parts:
@@ -95,7 +98,7 @@ def run_study(
                 report.skip(system, str(error))
             advance(len(results))
 
-    figures = published.GO if is_go else published.MESH if vocabulary.check_tags else {}
+    figures = _PUBLISHED["go"] if is_go else _PUBLISHED["mesh"] if vocabulary.check_tags else {}
     report.add(_data_table(parts))
     for number, (title, named) in tables.items():
         report.add(
@@ -116,8 +119,9 @@ def run_study(
 def split(
     documents: Iterable[Document], vocabulary: Vocabulary, settings: Settings
 ) -> tuple[list[Document], list[Document]]:
-    """Tuning and test documents, with a code in the chosen hierarchies. They share no text, and do not depend on the
-    order in which the documents came.
+    """Draw the tuning and the test documents from those with a code in the chosen hierarchies.
+
+    The two sets share no text, and do not depend on the order in which the documents came.
     """
     documents = with_codes_among(documents, vocabulary, _chosen_hierarchies(vocabulary, settings))
     if len({document.text for document in documents}) < 2 * FEWEST:
@@ -169,7 +173,7 @@ def _data_table(parts: Sequence[Part]) -> Table:
 
 
 def _results_table(
-    number: str, title: str, systems: Sequence[str], results: Results, figures: published.Figures, is_go: bool
+    number: str, title: str, systems: Sequence[str], results: Results, figures: Mapping[str, list[Cell]], is_go: bool
 ) -> Table:
     header = ["system", "relevant_retrieved", "P0", "P@1", "MAP"]
     rows: list[list[Cell]] = [
@@ -222,7 +226,11 @@ def _sign_tests(results: Results) -> Table:
 
 def _tuning_table(parts: Sequence[Part]) -> Table:
     rows: list[list[Cell]] = [
-        [part.name, weighting, *(trial.quality for trial in part.trials if trial.settings.weighting == weighting)]
+        [
+            part.name,
+            weighting,
+            *(trial.mean_average_precision for trial in part.trials if trial.settings.weighting == weighting),
+        ]
         for part in parts
         for weighting in WEIGHTINGS
     ]

@@ -1,4 +1,4 @@
-"""A vocabulary as a list of strings to look for. Each name and synonym is an entry that folds back into its code."""
+"""A vocabulary as a list of strings to look for. Each name, synonym, variant and cue of a code is one entry."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gofast.core.errors import InputError
 from gofast.lexical.cues import CUES
-from gofast.lexical.matcher.term_variants import Wording, wordings
+from gofast.lexical.matcher.term_variants import Variant, variants_of
 from gofast.lexical.settings import MatchSettings
 from gofast.vocabulary import Term, Vocabulary
 from gofast.vocabulary.go import OBSOLETION_CANDIDATE, ROOTS
@@ -24,14 +24,14 @@ _SHORTEST_INEXACT = 3  # Characters. GO's E1 and E2 are enzymes of methionine sa
 
 @dataclass(frozen=True)
 class Entries:
-    """The entries of one code are together, and the most faithful come first."""
+    """The entries of one code are together, and those closest to its name come first."""
 
     terms: list[Term]
     texts: Sequence[str]  # What is looked for.
     synonyms: Sequence[str]  # What the vocabulary itself has.
     columns: NDArray[np.int32]  # Into the terms.
     sources: NDArray[np.uint8]  # Into SOURCES.
-    wordings: NDArray[np.uint8]
+    variants: NDArray[np.uint8]  # Values of Variant.
 
     @classmethod
     def of(
@@ -43,28 +43,26 @@ class Entries:
         suggestible: bool = True,
         cues: bool = False,
     ) -> Entries:
-        """Of the suggestible terms, or else of all live ones but GO's roots and candidates for obsoletion.
+        """The entries of the suggestible terms, or else of all live ones but GO's roots and obsoletion candidates.
 
         Raises InputError if there are none.
         """
         terms = _chosen_terms(vocabulary, within, suggestible)
-        shouted = settings.variants and _is_in_capitals(terms)
+        in_capitals = settings.variants and _is_in_capitals(terms)
         owners = _owners(vocabulary) if settings.settle_synonyms else {}
         rows: list[tuple[str, str, int, int, int]] = []
         for column, term in enumerate(terms):
-            found = [(Wording.SAME, CUE, cue, cue) for cue in CUES.get(term.code, ()) if cues]
+            found = [(Variant.SAME, CUE, cue, cue) for cue in CUES.get(term.code, ()) if cues]
             for source, synonym in _strings(term):
                 if not _is_wanted(source, synonym, term.code, settings, owners):
                     continue
-                ways = (
-                    wordings(synonym.lower() if shouted else synonym)
-                    if settings.variants
-                    else [(synonym, Wording.SAME)]
-                )
-                found += [(way, source, text, synonym) for text, way in ways if source < INEXACT or way == Wording.SAME]
+                written = synonym.lower() if in_capitals else synonym
+                for text, variant in variants_of(written) if settings.variants else [(synonym, Variant.SAME)]:
+                    if source < INEXACT or variant == Variant.SAME:
+                        found.append((variant, source, text, synonym))
             distinct: dict[str, tuple[str, str, int, int, int]] = {}
-            for way, source, text, synonym in sorted(found, key=itemgetter(0, 1)):
-                distinct.setdefault(text, (text, synonym, column, source, way))
+            for variant, source, text, synonym in sorted(found, key=itemgetter(0, 1)):
+                distinct.setdefault(text, (text, synonym, column, source, variant))
             rows += distinct.values()
         if not any(character.isalnum() for row in rows for character in row[0]):
             raise InputError("the vocabulary's terms have no names to look for: it needs a column of names")
@@ -118,13 +116,13 @@ def _owners(vocabulary: Vocabulary) -> dict[str, str]:
             if text.lower() in inexact:
                 claims[text.lower()].append((source, term.code))
     return {
-        text: min(rivals, key=lambda claim: (claim[0], len(vocabulary.ancestors(claim[1]))))[1]
-        for text, rivals in claims.items()
-        if len(rivals) > 1
+        text: min(claimants, key=lambda claim: (claim[0], len(vocabulary.ancestors(claim[1]))))[1]
+        for text, claimants in claims.items()
+        if len(claimants) > 1
     }
 
 
 def _is_in_capitals(terms: list[Term]) -> bool:
-    """Whether the names are all written so, as in some classifications. Capitals then mark no acronym."""
+    """Whether most names are in capitals, as in some classifications. Capitals then do not mark an acronym."""
     phrases = [term.name.isupper() for term in terms if " " in term.name]
     return sum(phrases) > len(phrases) / 2

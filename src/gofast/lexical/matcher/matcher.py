@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -17,12 +17,12 @@ from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.core.threads import thread_count
 from gofast.io.archive import Archive, Part, prefixed
-from gofast.lexical.compiled import load_compiled
 from gofast.lexical.matcher.entries import Entries, as_names
 from gofast.lexical.matcher.mentions import Mentions
 from gofast.lexical.matcher.packed_strings import Strings
 from gofast.lexical.settings import MATCHERS, MatchSettings, named
 from gofast.vocabulary import Vocabulary
+from gofast.vocabulary.caching import Product, WithWarnings, cached_with_warnings, issue_warnings
 
 _TABLES = ("words", "near", "states", "endings", "lengths")
 
@@ -136,14 +136,14 @@ class Matcher:
         return self.codes[column], self.names[column], self.synonyms[entry]
 
     def mentions(self, documents: Sequence[Document], threads: int | None = None) -> Mentions:
-        """The same matches, as arrays."""
+        """The matches that `find_all` gives, as arrays."""
         starts, table = self._scan(documents, threads)
         return Mentions(np.repeat(np.arange(len(documents)), np.diff(starts)), *table.T.copy())
 
     def contradicted(
         self, documents: Sequence[Document], rows: NDArray[np.integer], entries: NDArray[np.int32]
     ) -> NDArray[np.bool_]:
-        """Whether document rows[i] has a signed word of entry entries[i] only with other signs, as CD4- for CD4+."""
+        """Whether entry entries[i] has a signed word, such as CD4+, that document rows[i] has only with other signs."""
         places, found = np.flatnonzero(self._signed[entries]), np.zeros(len(rows), bool)
         texts = {row: documents[row].text for row in set(rows[places].tolist())}
         terms = [self.synonyms[entry] for entry in entries[places].tolist()]
@@ -161,5 +161,24 @@ class Matcher:
 
 
 def with_titles_apart(documents: Sequence[Document]) -> list[str]:
-    """Their texts with a form feed for the newline, so that no match or sentence runs on from a title."""
+    """The texts with a form feed after each title, so that no match or sentence runs on into the abstract."""
     return [f"{each.title}\f{each.abstract}" if each.title else each.abstract for each in documents]
+
+
+def load_compiled(
+    path: str | os.PathLike[str],
+    recipe: object,
+    build: Callable[[Vocabulary], Product],
+    parts: Callable[[Product], Mapping[str, Part]],
+    restore: Callable[[Archive], Product],
+    progress: Progress,
+) -> Product:
+    """What `build` makes of a vocabulary file, from the cache if it is there. `recipe` has the settings of `build`."""
+
+    def make() -> WithWarnings[Product]:
+        with progress.step("Compiling the vocabulary"):
+            vocabulary, messages = Vocabulary.load_with_warnings(path)
+            return build(vocabulary), messages
+
+    packages = "features", "io", "lexical", "vocabulary"
+    return issue_warnings(cached_with_warnings(path, recipe, packages, make, parts, restore, progress))

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Trait(IntFlag):
-    """As csrc/match/mention.hpp defines them."""
+class Flag(IntFlag):
+    """What sets a mention apart from a plain one. csrc/match/mention.hpp defines and explains each."""
 
     LOOSE = 1
     MISSPELT = 2
@@ -20,7 +20,7 @@ class Trait(IntFlag):
 
 
 class Mentions(NamedTuple):
-    """By document, then by start, the longest first."""
+    """One value for each mention in every array. They are ordered by document, then by start, the longest first."""
 
     rows: NDArray[np.int64]
     entries: NDArray[np.int32]
@@ -28,11 +28,11 @@ class Mentions(NamedTuple):
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     costs: NDArray[np.int32]
-    traits: NDArray[np.int32]
+    flags: NDArray[np.int32]
 
-    def has(self, traits: Trait) -> NDArray[np.bool_]:
+    def has(self, flags: Flag) -> NDArray[np.bool_]:
         """Whether each mention has any of these."""
-        return (self.traits & int(traits)) != 0
+        return (self.flags & int(flags)) != 0
 
     def take(self, chosen: NDArray[np.integer] | NDArray[np.bool_]) -> "Mentions":
         return Mentions._make(field[chosen] for field in self)

@@ -1,4 +1,4 @@
-"""The words and the sentence that speak for a code."""
+"""The evidence for a suggestion: the words that matched, and the sentence that holds them."""
 
 from __future__ import annotations
 
@@ -30,8 +30,10 @@ def find_evidence(
     columns: Numbers,
     threads: int | None,
 ) -> dict[str, NDArray[Any]]:
-    """For each pair, its best mention and the sentence around it. For a code that is not mentioned, the sentence
-    nearest to its most similar entry, and that entry's words in it, with no offsets of their own.
+    """For each pair of a document and a code, the best mention and the sentence around it.
+
+    A code that is not mentioned gets the sentence that is nearest to its most similar entry. Its `matched` then lists
+    the words that the two share, and has no offsets.
     """
     texts = [document.text for document in documents]
     owners, openings, closings = sentences(with_titles_apart(documents)).T
@@ -79,7 +81,7 @@ def _best_mentions(mentions: Mentions, rows: Numbers, columns: Numbers) -> tuple
 
 
 def _best_of_each(starts: Numbers, values: NDArray[np.float32]) -> tuple[Numbers, Numbers]:
-    """The groups that have a value over zero, and where each has its first highest."""
+    """The groups that have a value over zero, and the place of each one's maximum. Group i begins at starts[i]."""
     groups = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     highest = np.zeros(len(starts) - 1, np.float32)
     np.maximum.at(highest, groups, values)

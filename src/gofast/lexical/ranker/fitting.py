@@ -17,14 +17,14 @@ from gofast.lexical.settings import RankerSettings, Weights
 from gofast.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
-STIFFNESS = 2.0  # How hard the factors are held to where they start. A hundred documents move them well.
+L2_PENALTY = 2.0  # On the factors' distance from where they start. A hundred documents outweigh it.
 
 
 @dataclass(frozen=True)
 class Examples:
     """The candidates of some labelled documents."""
 
-    values: Mapping[str, NDArray[np.float32]]  # Each signal and trait.
+    values: Mapping[str, NDArray[np.float32]]  # By name, the signals and the entries' features.
     rows: NDArray[np.int64]
     correct: NDArray[np.bool_]
     known: NDArray[np.int64]  # How many codes each document has.
@@ -38,22 +38,22 @@ class Examples:
         within: Sequence[str] = (),
         threads: int | None = None,
     ) -> Examples:
-        proposer, traits = prepare(vocabulary, settings, within)
-        mentions, codes = proposer.matcher.mentions(documents, threads), proposer.matcher.codes
-        found = proposer.candidates(documents, mentions, DEPTH, threads)
+        finder, features = prepare(vocabulary, settings, within)
+        mentions, codes = finder.matcher.mentions(documents, threads), finder.matcher.codes
+        found = finder.candidates(documents, mentions, DEPTH, threads)
         pairs = zip(found.rows.tolist(), found.columns.tolist(), strict=True)
         correct = np.array([codes[column] in documents[row].codes for row, column in pairs], bool)
         if not correct.any():
             raise InputError("the ranker proposes none of these documents' codes, so there is nothing to tune on")
         values = dict(zip(signals.NAMES, found.values, strict=True))
-        values |= {name: trait[found.entries] for name, trait in traits.items()}
+        values |= {name: feature[found.entries] for name, feature in features.items()}
         return cls(values, found.rows, correct, np.array([len(document.codes) for document in documents]))
 
     def table(self, names: Sequence[str]) -> Floats:
         return np.column_stack([self.values.get(name, np.zeros(len(self.rows))) for name in names]).astype(np.float64)
 
 
-def fit_factors(sets: Sequence[Examples], start: Mapping[str, float], stiffness: float = STIFFNESS) -> dict[str, float]:
+def fit_factors(sets: Sequence[Examples], start: Mapping[str, float], penalty: float = L2_PENALTY) -> dict[str, float]:
     """The factors, of those named in `start`, that minimise the cross-entropy between a softmax over each document's
     candidates and its codes. Every document weighs the same, as in mean average precision.
     """
@@ -63,11 +63,11 @@ def fit_factors(sets: Sequence[Examples], start: Mapping[str, float], stiffness:
     tables = [examples.table(list(start)) for examples in sets]
 
     def loss(factors: Floats) -> tuple[float, Floats]:
-        total, gradient = stiffness / 2 * ((factors - origin) ** 2).sum(), stiffness * (factors - origin)
+        total, gradient = penalty / 2 * ((factors - origin) ** 2).sum(), penalty * (factors - origin)
         for examples, table in zip(sets, tables, strict=True):
-            rows, merits = examples.rows, table @ factors
-            merits -= best_in_row(rows, merits)
-            logs = merits - np.log(np.bincount(rows, np.exp(merits))[rows])
+            rows, sums = examples.rows, table @ factors
+            sums -= best_in_row(rows, sums)
+            logs = sums - np.log(np.bincount(rows, np.exp(sums))[rows])
             targets = examples.correct / np.maximum(examples.known[rows], 1)
             total -= targets @ logs
             gradient += (np.exp(logs) * np.bincount(rows, targets)[rows] - targets) @ table

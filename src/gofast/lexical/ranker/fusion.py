@@ -29,7 +29,7 @@ from gofast.lexical.ranker.vector_space import VectorSpace, products
 from gofast.lexical.settings import FusionSettings
 from gofast.vocabulary import Vocabulary
 
-Entered = tuple[NDArray[np.integer], NDArray[np.int32], NDArray[np.floating]]  # Rows, columns and scores.
+Scored = tuple[NDArray[np.integer], NDArray[np.int32], NDArray[np.floating]]  # Rows, columns and scores.
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Fusion:
     settings: FusionSettings
     matcher: Matcher
     space: VectorSpace
-    characters: NDArray[np.int32]  # L1.
+    characters: NDArray[np.int32]  # The length of each entry, L1.
     index: Index  # The vectors, divided as in equation 2: an entry that is not matched is no noun phrase either.
 
     @classmethod
@@ -84,7 +84,7 @@ class Fusion:
             for k in choices
         ]
 
-    def _most_similar(self, queries: Rows, top: int, threads: int | None) -> Entered:
+    def _most_similar(self, queries: Rows, top: int, threads: int | None) -> Scored:
         """Enough vectors to hold each document's best `top` codes. A match only raises a score, so none is missed."""
         depth = 4 * top
         while True:
@@ -95,7 +95,7 @@ class Fusion:
                 return rows, columns, best.values
             depth *= 4
 
-    def _ranked(self, n_documents: int, top: int, *lists: Entered) -> Scores:
+    def _ranked(self, n_documents: int, top: int, *lists: Scored) -> Scores:
         rows, columns, values = map(np.concatenate, zip(*lists, strict=True))
         scores = Scores.from_entries(
             self.matcher.codes, n_documents, rows, columns, values.astype(np.float32), np.zeros(len(rows), bool)

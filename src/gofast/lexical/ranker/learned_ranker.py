@@ -1,4 +1,4 @@
-"""The default ranking: a weighted sum of each candidate's signals and of its entry's traits."""
+"""The default ranking: a linear model over each candidate's signals from the text and its entry's features."""
 
 from __future__ import annotations
 
@@ -20,22 +20,22 @@ from gofast.lexical.matcher.entries import Entries
 from gofast.lexical.matcher.matcher import Matcher
 from gofast.lexical.matcher.mentions import Mentions
 from gofast.lexical.ranker import signals
-from gofast.lexical.ranker.priors import appeal, parents_of, traits_of
-from gofast.lexical.ranker.signals import Proposer, best_in_row
+from gofast.lexical.ranker.priors import entry_features, parents_of, similarity_boosts
+from gofast.lexical.ranker.signals import CandidateFinder, best_in_row
 from gofast.lexical.ranker.vector_space import VectorSpace
 from gofast.lexical.settings import RankerSettings, Weights
 from gofast.vocabulary import Vocabulary
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 MOST_STEMS = 5
-DEPTH = 36  # The most similar vectors that are proposed, unless more codes are asked for.
+DEPTH = 36  # How many of the most similar vectors become candidates, unless more codes are asked for.
 
 
 @dataclass(frozen=True)
 class Signals:
-    """The ranker's candidates, by document and then by code, with all that it knows of each."""
+    """The ranker's candidates, by document and then by code, with each one's signals and probability."""
 
-    NAMES: ClassVar = (*signals.NAMES, "prior")  # The prior is the weighted sum of the entry's traits.
+    NAMES: ClassVar = (*signals.NAMES, "prior")  # The prior is the weighted sum of the entry's features.
 
     rows: NDArray[np.int64]
     columns: NDArray[np.int32]
@@ -52,69 +52,70 @@ def shipped_weights(vocabulary: Vocabulary) -> Weights:
 
 def prepare(
     vocabulary: Vocabulary, settings: RankerSettings, within: Sequence[str]
-) -> tuple[Proposer, dict[str, NDArray[np.float32]]]:
-    """All that does not depend on the weights: the source of candidates, and the entries' traits."""
+) -> tuple[CandidateFinder, dict[str, NDArray[np.float32]]]:
+    """Build the parts that do not depend on the weights: the finder of candidates, and the entries' features."""
     entries = Entries.of(vocabulary, settings.matching, within, cues=settings.cues)
     matcher = Matcher.of_entries(entries, settings.matching)
     space = VectorSpace.of(entries, matcher.lengths, settings.weighting)
-    traits = traits_of(vocabulary, entries, matcher.lengths, space)
-    factors = appeal(traits)[space.entries]
-    # The matcher finds what has one stem, and a synonym with very many is seldom among the nearest.
+    features = entry_features(vocabulary, entries, matcher.lengths, space)
+    boosts = similarity_boosts(features)[space.entries]
+    # The index leaves out entries of one stem, which the matcher finds, and long synonyms, which are seldom nearest.
     stems = np.diff(space.vectors.starts)
-    wanted = (stems > 1) & (factors > 0) & ((stems <= MOST_STEMS) | (entries.sources[space.entries] == 0))
+    wanted = (stems > 1) & (boosts > 0) & ((stems <= MOST_STEMS) | (entries.sources[space.entries] == 0))
     indexed = np.flatnonzero(wanted).astype(np.int32)
-    return Proposer(matcher, space, factors, indexed, space.index(indexed, factors), parents_of(entries)), traits
+    return CandidateFinder(matcher, space, boosts, indexed, space.index(indexed, boosts), parents_of(entries)), features
 
 
 @dataclass(frozen=True)
-class Weighted:
-    proposer: Proposer
+class LearnedRanker:
+    finder: CandidateFinder
     priors: NDArray[np.float32]  # For each entry.
     weights: Weights
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, settings: RankerSettings, within: Sequence[str]) -> Weighted:
-        proposer, traits = prepare(vocabulary, settings, within)
+    def of(cls, vocabulary: Vocabulary, settings: RankerSettings, within: Sequence[str]) -> LearnedRanker:
+        finder, features = prepare(vocabulary, settings, within)
         weights = settings.weights or shipped_weights(vocabulary)
-        priors = np.zeros(len(proposer.matcher.lengths), np.float32)
-        for name, values in traits.items():
+        priors = np.zeros(len(finder.matcher.lengths), np.float32)
+        for name, values in features.items():
             priors += weights.factors.get(name, 0.0) * values
-        return cls(proposer, priors, weights)
+        return cls(finder, priors, weights)
 
     @classmethod
-    def from_archive(cls, archive: Archive, matcher: Matcher, space: VectorSpace) -> Weighted:
+    def from_archive(cls, archive: Archive, matcher: Matcher, space: VectorSpace) -> LearnedRanker:
         index = Index.from_archive(archive.section("index"))
-        proposer = Proposer(
+        finder = CandidateFinder(
             matcher, space, archive.array("appeal"), archive.array("indexed"), index, archive.rows("parents")
         )
-        return cls(proposer, archive.array("priors"), msgspec.json.decode(archive.array("weights").data, type=Weights))
+        return cls(finder, archive.array("priors"), msgspec.json.decode(archive.array("weights").data, type=Weights))
 
     def parts(self) -> dict[str, Part]:
         return {
-            "appeal": self.proposer.appeal,
-            "indexed": self.proposer.indexed,
-            "parents": self.proposer.parents,
+            "appeal": self.finder.boosts,  # Stored models hold the boosts under this name.
+            "indexed": self.finder.indexed,
+            "parents": self.finder.parents,
             "priors": self.priors,
             "weights": msgspec.json.encode(self.weights),
-            **prefixed("index", self.proposer.index.parts()),
+            **prefixed("index", self.finder.index.parts()),
         }
 
     @property
     def matcher(self) -> Matcher:
-        return self.proposer.matcher
+        return self.finder.matcher
 
     @property
     def space(self) -> VectorSpace:
-        return self.proposer.space
+        return self.finder.space
 
     def signals(self, documents: Sequence[Document], mentions: Mentions, depth: int, threads: int | None) -> Signals:
-        found, weights = self.proposer.candidates(documents, mentions, depth, threads), self.weights
+        found, weights = self.finder.candidates(documents, mentions, depth, threads), self.weights
         priors = self.priors[found.entries]
-        merits = priors.copy()
-        for name, values in zip(signals.NAMES, found.values, strict=True):  # BLAS would round by batch position.
-            merits += weights.factors.get(name, 0.0) * values
-        odds = weights.slope * merits + weights.rivalry * best_in_row(found.rows, merits) + weights.intercept
-        scores = (1 / (1 + np.exp(-np.maximum(odds, -80)))).astype(np.float32)
+        sums = priors.copy()
+        # A matrix product would round differently at different places in a batch.
+        for name, values in zip(signals.NAMES, found.values, strict=True):
+            sums += weights.factors.get(name, 0.0) * values
+        log_odds = weights.slope * sums + weights.best_slope * best_in_row(found.rows, sums) + weights.intercept
+        scores = (1 / (1 + np.exp(-np.maximum(log_odds, -80)))).astype(np.float32)
         return Signals(found.rows, found.columns, np.vstack([found.values, priors]), scores)
 
     def score(self, documents: Sequence[Document], mentions: Mentions, top: int, threads: int | None) -> Scores:

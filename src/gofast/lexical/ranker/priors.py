@@ -1,4 +1,4 @@
-"""What can be said of an entry before any text is read: how faithful its wording is, and how usable its code."""
+"""The features of an entry that need no text: how close it is to its code's name, and where that code stands."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,17 +7,17 @@ from gofast.core.sparse import Rows
 from gofast.features.weighting import document_frequency
 from gofast.lexical.cues import COMMON_CODES
 from gofast.lexical.matcher.entries import CUE, INEXACT, Entries
-from gofast.lexical.matcher.term_variants import Wording
+from gofast.lexical.matcher.term_variants import Variant
 from gofast.lexical.ranker.vector_space import VectorSpace
 from gofast.vocabulary import Vocabulary
 
-MOST_HIERARCHIES = 30  # More than this are a flat vocabulary's roots, not its branches.
+MOST_HIERARCHIES = 30  # A vocabulary with more has many small trees, which are too many to weigh one by one.
 
 
-def traits_of(
+def entry_features(
     vocabulary: Vocabulary, entries: Entries, lengths: NDArray[np.int32], space: VectorSpace
 ) -> dict[str, NDArray[np.float32]]:
-    """One value of each trait for each entry."""
+    """By name, each feature's value for every entry. Their weighted sum is the entry's prior."""
     terms, check_tags, children = entries.terms, vocabulary.check_tags, vocabulary.children
     of_codes = {
         "children": np.log1p([len(children.get(term.code, ())) for term in terms]),
@@ -32,15 +32,16 @@ def traits_of(
     for name in vocabulary.hierarchies if len(vocabulary.hierarchies) <= MOST_HIERARCHIES else ():
         of_codes[f"in {name}"] = [name in term.hierarchies and 1 / len(term.hierarchies) for term in terms]
 
-    rarity = 1 - np.log(np.maximum(document_frequency(space.vectors), 1), dtype=np.float32) / 10  # 1 in one entry.
+    # A stem's rarity is 1 if only one entry has it, and an entry's rarity is that of its rarest stem.
+    rarity = 1 - np.log(np.maximum(document_frequency(space.vectors), 1), dtype=np.float32) / 10
     rarest = np.zeros(space.vectors.height, np.float32)
     np.maximum.at(rarest, space.vectors.entry_rows, rarity[space.vectors.columns])
     of_entries = {
         "name": entries.sources == 0,
         "inexact": (entries.sources >= INEXACT) & (entries.sources != CUE),
         "cue": entries.sources == CUE,
-        "shortened": entries.wordings == Wording.SHORTENED,
-        "reordered": entries.wordings == Wording.REORDERED,
+        "shortened": entries.variants == Variant.SHORTENED,
+        "reordered": entries.variants == Variant.REORDERED,
         "words": np.log(np.maximum(lengths, 1)),
         "one_word": lengths == 1,
         "rarity": rarest[space.vector_of],
@@ -55,14 +56,14 @@ def traits_of(
     }
 
 
-def appeal(traits: dict[str, NDArray[np.float32]]) -> NDArray[np.float32]:
+def similarity_boosts(features: dict[str, NDArray[np.float32]]) -> NDArray[np.float32]:
     """A factor on each entry's similarity, which brings the likelier codes among the candidates."""
-    favour = (1 + 0.5 * traits["common_code"]) * np.exp(0.03 * traits["children"])
-    return favour * (1 - 0.15 * traits["inexact"]) * (1 - traits["cue"])
+    favour = (1 + 0.5 * features["common_code"]) * np.exp(0.03 * features["children"])
+    return favour * (1 - 0.15 * features["inexact"]) * (1 - features["cue"])
 
 
 def parents_of(entries: Entries) -> Rows:
-    """Codes by their parents."""
+    """A codes-by-codes matrix whose rows hold each code's parents."""
     numbers = {term.code: column for column, term in enumerate(entries.terms)}
     parents = [sorted({numbers[code] for code in term.parents if code in numbers}) for term in entries.terms]
     return Rows.of_lists(parents, len(parents))

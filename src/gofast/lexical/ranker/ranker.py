@@ -18,12 +18,11 @@ from gofast.core.progress import SILENT, Progress
 from gofast.core.scorer import DEFAULT_TOP, Scorer
 from gofast.core.scores import Scores
 from gofast.io.archive import Archive, Part, prefixed
-from gofast.lexical.compiled import load_compiled
 from gofast.lexical.matcher.entries import as_names
-from gofast.lexical.matcher.matcher import Matcher
+from gofast.lexical.matcher.matcher import Matcher, load_compiled
 from gofast.lexical.ranker.evidence import find_evidence
 from gofast.lexical.ranker.fusion import Fusion
-from gofast.lexical.ranker.learned_ranker import DEPTH, Signals, Weighted
+from gofast.lexical.ranker.learned_ranker import DEPTH, LearnedRanker, Signals
 from gofast.lexical.ranker.vector_space import VectorSpace
 from gofast.lexical.settings import AnyRankerSettings, FusionSettings, ranker_settings
 from gofast.vocabulary import Vocabulary
@@ -43,9 +42,11 @@ class Ranker(Scorer):
         if isinstance(chosen, FusionSettings):
             self._start(chosen, Fusion.of(vocabulary, chosen, as_names(within)), lambda: vocabulary)
         else:
-            self._start(chosen, Weighted.of(vocabulary, chosen, as_names(within)), lambda: vocabulary)
+            self._start(chosen, LearnedRanker.of(vocabulary, chosen, as_names(within)), lambda: vocabulary)
 
-    def _start(self, settings: AnyRankerSettings, method: Fusion | Weighted, source: Callable[[], Vocabulary]) -> None:
+    def _start(
+        self, settings: AnyRankerSettings, method: Fusion | LearnedRanker, source: Callable[[], Vocabulary]
+    ) -> None:
         self.settings, self._method, self._source = settings, method, source
         self.codes, self.names = method.matcher.codes, method.matcher.names
 
@@ -86,7 +87,7 @@ class Ranker(Scorer):
         method = (
             Fusion.from_archive(archive, *modules, settings)
             if isinstance(settings, FusionSettings)
-            else Weighted.from_archive(archive, *modules)
+            else LearnedRanker.from_archive(archive, *modules)
         )
         ranker = cls.__new__(cls)
         ranker._start(settings, method, lambda: Vocabulary.from_bytes(archive.array("vocabulary").data))
@@ -99,7 +100,7 @@ class Ranker(Scorer):
     @property
     def threshold(self) -> float:
         """The score from which a code is assigned."""
-        return self._weighted().weights.threshold
+        return self._learned().weights.threshold
 
     def score(
         self,
@@ -118,7 +119,7 @@ class Ranker(Scorer):
 
     def signals(self, documents: Sequence[Document], threads: int | None = None) -> Signals:
         """Every candidate with its signals and its score, for a model that learns to rescore them."""
-        return self._weighted().signals(documents, self._method.matcher.mentions(documents, threads), DEPTH, threads)
+        return self._learned().signals(documents, self._method.matcher.mentions(documents, threads), DEPTH, threads)
 
     def evidence(
         self, documents: Sequence[Document], rows: ArrayLike, columns: ArrayLike, threads: int | None = None
@@ -131,7 +132,7 @@ class Ranker(Scorer):
         pairs = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
         return find_evidence(self._method.space, documents, mentions, *pairs, threads)
 
-    def _weighted(self) -> Weighted:
-        if not isinstance(self._method, Weighted):
+    def _learned(self) -> LearnedRanker:
+        if not isinstance(self._method, LearnedRanker):
             raise InputError("the paper's ranker has no signals and no threshold: use the default settings")
         return self._method

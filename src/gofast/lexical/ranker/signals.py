@@ -1,4 +1,4 @@
-"""What a text says for each code that the matcher or the vector space proposes."""
+"""The default ranker's candidates, from the matcher and the vector space, and the signals that a text gives each."""
 
 from __future__ import annotations
 
@@ -13,22 +13,23 @@ from gofast.core.document import Document
 from gofast.core.index import Index, take
 from gofast.core.pairs import Pairs, pack, places, unpack
 from gofast.core.sparse import Rows
-from gofast.lexical.cues import EITHER_SEX, SEXES
+from gofast.lexical.cues import AMBIGUOUS
 from gofast.lexical.matcher.matcher import Matcher
-from gofast.lexical.matcher.mentions import Mentions, Trait
+from gofast.lexical.matcher.mentions import Flag, Mentions
 from gofast.lexical.ranker.vector_space import VectorSpace, products
 
+# Saved weights and models know the signals by these names. A mention is overruled if a better one covers its words.
 NAMES = (
     "matched",  # Whether there is any mention.
     "mentions",  # log(1 + the number that are not overruled).
     "whole_phrases",  # The same, for those with no content word on either side.
     "in_title",  # Whether one that is not overruled is in the title.
-    "any_in_title",
+    "any_in_title",  # Whether any mention is.
     "earliness",  # 1 for a mention at the very start, 0 for one at the end or for none.
-    "overruled",  # Whether the best mention is so. Likewise the next three.
-    "loose",
-    "derived",
-    "costly",  # Two edits or a deletion.
+    "overruled",  # Whether the best mention is overruled.
+    "loose",  # Whether it lacks a word of the term, or has a content word inserted.
+    "derived",  # Whether it has a verb or an adjective for a noun.
+    "costly",  # Whether it has two edits or a deletion.
     "matched_words",  # log(the words of the best mention's entry).
     "child_mentions",  # The most `mentions` of any child.
     "similarity",  # Of the code's best vector, as a share of the best in the document.
@@ -36,36 +37,36 @@ NAMES = (
     "similar_entries",  # log(1 + how many of its vectors are among the best).
     "coverage",  # The share of its entry's squared weights that the text has.
     "covered",  # Whether the text has all its entry's words.
-    "title_coverage",
-    "unmatched_title_coverage",
+    "title_coverage",  # The share that the title has.
+    "unmatched_title_coverage",  # The same, but 0 for a code that is mentioned.
 )
-_WORST_MENTION = 1 << 10
+_WORST_MENTION = 1 << 10  # Higher than any of `mention_ranks`.
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """By document, then by code."""
+    """Pairs of a document and a code, ordered by document and then by code."""
 
     rows: NDArray[np.int64]
     columns: NDArray[np.int32]
-    entries: NDArray[np.int32]  # That of the best mention, or else the most similar.
+    entries: NDArray[np.int32]  # The entry of the pair's best mention, or else its most similar entry.
     values: NDArray[np.float32]  # NAMES x candidates.
 
 
 @dataclass(frozen=True)
-class Proposer:
+class CandidateFinder:
     matcher: Matcher
     space: VectorSpace
-    appeal: NDArray[np.float32]  # A factor on each vector's similarity.
+    boosts: NDArray[np.float32]  # A factor on each vector's similarity.
     indexed: NDArray[np.int32]  # The vectors that can be proposed by similarity.
-    index: Index  # Those, times their appeal.
+    index: Index  # Those vectors, times their boosts.
     parents: Rows
 
     def candidates(
         self, documents: Sequence[Document], mentions: Mentions, depth: int, threads: int | None
     ) -> Candidates:
         """Every code that is mentioned, and those of the `depth` most similar vectors."""
-        space, mentions = self.space, self._without_unnamed_sex(mentions)
+        space, mentions = self.space, self._disambiguated(mentions)
         queries = space.vectorizer.rows([f"{each.title}\n{each.text}" for each in documents], threads=threads)
         best = self.index.top_k(queries, depth, threads=threads)
         # Stems have no signs, so to the vector space CD4- is as good as CD4+.
@@ -77,6 +78,7 @@ class Proposer:
         keys, owners = np.unique(proposed, return_inverse=True)
         of_mention, of_vector = owners[: len(mentions.rows)], owners[len(mentions.rows) :]
         rows, columns = unpack(keys)
+        # Each pair takes the entry with the lowest rank: mentions come first, and then vectors by their similarity.
         choices = np.full(len(keys), np.iinfo(np.int64).max)
         np.minimum.at(choices, of_mention, pack(mention_ranks(mentions), mentions.entries))
         nearer = np.arange(len(best_rows)) - best.starts[best_rows]
@@ -92,12 +94,12 @@ class Proposer:
 
         vectors, similarity = space.vector_of[entries], signal["similarity"]
         own = products(space.vectors, queries, vectors[matched], rows[matched])
-        similarity[matched] = own * self.appeal[vectors[matched]]
+        similarity[matched] = own * self.boosts[vectors[matched]]
         np.maximum.at(similarity, of_vector, best.values)
         highest = np.maximum(best_in_row(rows, similarity), np.float32(1e-20))
         similarity /= highest
         signal["name_similarity"][:] = np.minimum(
-            products(space.vectors, queries, self._names[columns], rows) / highest, 1
+            products(space.vectors, queries, self._name_vectors[columns], rows) / highest, 1
         )
         signal["similar_entries"][:] = np.log1p(np.bincount(of_vector, minlength=len(keys)), dtype=np.float32)
 
@@ -109,22 +111,23 @@ class Proposer:
         signal["unmatched_title_coverage"][:] = signal["title_coverage"] * (1 - signal["matched"])
         return Candidates(rows, columns.astype(np.int32), entries, values)
 
-    def _without_unnamed_sex(self, mentions: Mentions) -> Mentions:
-        """A cue for either sex does not count for one of them in a text that points only to the other."""
-        if len(self._sexes) < len(SEXES):
-            return mentions
-        sexed = np.flatnonzero(np.isin(mentions.columns, self._sexes))
-        entries, owners = np.unique(mentions.entries[sexed], return_inverse=True)
-        weak = np.array([self.matcher.synonyms[entry] == EITHER_SEX for entry in entries.tolist()], bool)[owners]
-        keys = mentions.rows[sexed] * 2 + (mentions.columns[sexed] == self._sexes[1])
-        named = keys[~weak]
+    def _disambiguated(self, mentions: Mentions) -> Mentions:
+        """Drop an ambiguous cue's mention of a code if the rest of the text points only to its alternatives."""
         kept = np.ones(len(mentions.rows), bool)
-        kept[sexed] = np.isin(keys, named) | ~np.isin(keys ^ 1, named)
-        return mentions.take(kept)
+        for cue, columns in self._alternatives.items():
+            involved = np.flatnonzero(np.isin(mentions.columns, columns))
+            entries, owners = np.unique(mentions.entries[involved], return_inverse=True)
+            certain = np.array([self.matcher.synonyms[entry] != cue for entry in entries.tolist()], bool)[owners]
+            rows = mentions.rows[involved]
+            pairs = pack(rows, mentions.columns[involved])
+            kept[involved] &= np.isin(pairs, pairs[certain]) | ~np.isin(rows, rows[certain])
+        return mentions if kept.all() else mentions.take(kept)
 
     @cached_property
-    def _sexes(self) -> list[int]:
-        return [column for column, code in enumerate(self.matcher.codes) if code in SEXES]
+    def _alternatives(self) -> dict[str, list[int]]:
+        """For each ambiguous cue, the columns of the codes that it may stand for."""
+        codes = self.matcher.codes
+        return {cue: [column for column, code in enumerate(codes) if code in own] for cue, own in AMBIGUOUS.items()}
 
     def _credit_parents(self, signal: dict[str, NDArray[np.float32]], keys: Pairs, children: NDArray[np.int64]) -> None:
         rows, columns = unpack(keys[children])
@@ -137,13 +140,13 @@ class Proposer:
         return self.space.entries[self.indexed]
 
     @cached_property
-    def _names(self) -> NDArray[np.int32]:
+    def _name_vectors(self) -> NDArray[np.int32]:
         firsts = self.space.first_vectors(len(self.matcher.codes))[:-1]
         return np.minimum(firsts, self.space.vectors.height - 1).astype(np.int32)
 
     @cached_property
     def _shares(self) -> Rows:
-        """Each stem's share of its vector."""
+        """The vectors, with each stem's share of the squared weights as its value."""
         vectors = self.space.vectors
         rows, squares = vectors.entry_rows, vectors.values**2
         totals = np.bincount(rows, squares)
@@ -158,9 +161,9 @@ def best_in_row(rows: NDArray[np.int64], values: NDArray[np.floating]) -> NDArra
 
 
 def mention_ranks(mentions: Mentions) -> NDArray[np.int64]:
-    """Lower for a better mention. From the highest bit: overruled, the cost in seven bits, loose, derived."""
-    ranks = mentions.has(Trait.OVERRULED) * 512 + mentions.costs * 4
-    return ranks + mentions.has(Trait.LOOSE) * 2 + mentions.has(Trait.DERIVED)
+    """Lower for a better mention. From the highest, its bits are: overruled, seven of cost, loose, derived."""
+    ranks = mentions.has(Flag.OVERRULED) * 512 + mentions.costs * 4
+    return ranks + mentions.has(Flag.LOOSE) * 2 + mentions.has(Flag.DERIVED)
 
 
 def _describe_mentions(
@@ -178,8 +181,8 @@ def _describe_mentions(
     signal["loose"][:] = (ranks & 2) > 0
     signal["derived"][:] = ranks & 1
 
-    standing = ~mentions.has(Trait.OVERRULED)
-    alone = standing & ~mentions.has(Trait.OPEN_BEFORE | Trait.OPEN_AFTER)
+    standing = ~mentions.has(Flag.OVERRULED)
+    alone = standing & ~mentions.has(Flag.OPEN_BEFORE | Flag.OPEN_AFTER)
     for name, chosen in (("mentions", standing), ("whole_phrases", alone)):
         signal[name][:] = np.log1p(np.bincount(owners[chosen], minlength=len(ranks)), dtype=np.float32)
     titles = np.array([len(each.title) for each in documents], np.int64)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from gofast.core.document import Document
@@ -19,14 +20,17 @@ from gofast.lexical.ranker.learned_ranker import shipped_weights
 from gofast.lexical.settings import AnyRankerSettings, FusionSettings, RankerSettings, ranker_settings
 from gofast.vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from gofast.evaluation.metrics import Judged
+
 WEIGHTINGS = tuple(map(".".join, product(("ltc", "atc", "lnc", "ltn"), ("atn", "ltn", "lnn", "ann"))))
-K_CHOICES = (1.0, 10.0, 1e2, 1e4, 1e8, 1e16)  # k is under a logarithm.
+K_CHOICES = (1.0, 10.0, 1e2, 1e4, 1e8, 1e16)  # The steps are wide because k is under a logarithm.
 TOP = 15
 
 
 class Trial(NamedTuple):
     settings: FusionSettings
-    quality: float
+    mean_average_precision: float
 
 
 def tune(
@@ -42,7 +46,6 @@ def tune(
     The default ranker gets new weights and a new threshold. The paper's gets the weighting and k with the best MAP@15.
     """
     from gofast.corpus.labelled import labelled
-    from gofast.evaluation.metrics import Judged
 
     chosen, names = ranker_settings(settings), as_names(within)
     resolved = labelled(documents, vocabulary=vocabulary, keep_unlabelled=True)
@@ -55,12 +58,8 @@ def tune(
         factors = fit_factors([examples], {name: known.get(name, 0.0) for name in examples.values})
         return replace(chosen, weights=calibrate([examples], factors))
 
-    def quality(scores: Scores) -> float:
-        return float(Judged.of(scores, [document.codes for document in usable]).ranking([TOP])[f"MAP@{TOP}"].mean())
-
     entries = Entries.of(vocabulary, chosen.matching, names)
-    trials = search(entries, Matcher.of_entries(entries, chosen.matching), chosen, usable, quality, TOP, threads)
-    return max(trials, key=lambda trial: trial.quality).settings
+    return best_of(search(entries, Matcher.of_entries(entries, chosen.matching), chosen, usable, threads))
 
 
 def search(
@@ -68,21 +67,33 @@ def search(
     matcher: Matcher,
     settings: FusionSettings,
     documents: Sequence[Document],
-    quality: Callable[[Scores], float],
-    top: int,
     threads: int | None,
+    limits: Sequence[int] = (TOP,),
 ) -> Iterator[Trial]:
-    """Try every weighting with every k."""
-    mentions = matcher.mentions(documents, threads)
+    """Try every weighting with every k. `limits` is how many codes count: one number, or one for each document."""
+    mentions, top = matcher.mentions(documents, threads), max(TOP, *limits)
     for weighting in WEIGHTINGS:
         fusion = Fusion.of_entries(entries, matcher, replace(settings, weighting=weighting))
         rankings = fusion.scores_for_each_k(documents, mentions, top, K_CHOICES, threads)
         for k, scores in zip(K_CHOICES, rankings, strict=True):
-            yield Trial(replace(fusion.settings, k=k), quality(scores))
+            precisions = judge(scores, documents, limits).ranking([top])[f"MAP@{top}"]
+            yield Trial(replace(fusion.settings, k=k), float(precisions.mean()))
+
+
+def best_of(trials: Iterable[Trial]) -> FusionSettings:
+    return max(trials, key=lambda trial: trial.mean_average_precision).settings
+
+
+def judge(scores: Scores, documents: Sequence[Document], limits: Sequence[int]) -> Judged:
+    """Set each document's best codes, as many as its limit, beside its labels."""
+    from gofast.evaluation.metrics import Judged
+
+    kept = scores.ranks <= np.broadcast_to(limits, len(documents))[scores.rows]
+    return Judged.of(scores.keep(kept), [document.codes for document in documents])
 
 
 def with_codes_among(documents: Iterable[Document], vocabulary: Vocabulary, within: Sequence[str]) -> list[Document]:
-    """The documents that have a code in these parts of the vocabulary, or in all of it, each with no others."""
+    """The documents that have a code in these parts of the vocabulary, or in all of it, less their other codes."""
     codes = vocabulary.select(within) if within else vocabulary
     narrowed = (replace(each, codes=tuple(code for code in each.codes if code in codes)) for each in documents)
     return [document for document in narrowed if document.codes]

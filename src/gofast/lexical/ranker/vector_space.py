@@ -43,6 +43,7 @@ class VectorSpace:
         sizes = np.fromiter(map(len, texts), np.float64)
         weights = weight(counts, for_terms, inverse_document_frequency(counts, for_terms), sizes=sizes)
 
+        # Entries get the same number if their code, length, stems and weights are the same.
         stems, values = weights.columns.tobytes(), weights.values.tobytes()
         bounds = (weights.starts * 4).tolist()
         numbers: dict[object, int] = {}
@@ -68,20 +69,20 @@ class VectorSpace:
         return own | prefixed("vectorizer", self.vectorizer.parts())
 
     def index(self, chosen: NDArray[np.integer], factors: NDArray[np.floating]) -> Index:
-        """For finding the best of some vectors, each multiplied by its factor."""
+        """An index of the chosen vectors, each multiplied by its factor."""
         vectors = take(self.vectors, chosen)
         scaled = vectors.values * factors[chosen].astype(np.float32)[vectors.entry_rows]
         return Index.of(vectors._replace(values=scaled))
 
     def first_vectors(self, n_codes: int) -> NDArray[np.int64]:
-        """Code i has vectors [i] to [i + 1]. The first is its name's."""
+        """Where each code's vectors start, and then where the last one's end. A code's first vector is its name's."""
         return np.searchsorted(self.columns, np.arange(n_codes + 1))
 
 
 def products(
     vectors: Rows, queries: Rows, numbers: NDArray[np.integer], rows: NDArray[np.integer]
 ) -> NDArray[np.float32]:
-    """Vector numbers[i] times query rows[i]."""
+    """For each i, the dot product of vector numbers[i] and query rows[i]."""
     return native.products(
         vectors, queries, np.ascontiguousarray(numbers, np.int32), np.ascontiguousarray(rows, np.int32)
     )

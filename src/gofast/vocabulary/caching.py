@@ -1,4 +1,4 @@
-"""Keeping what a reader left out of a vocabulary with its cached copy, so that every use of the file names it."""
+"""Caching what is made from a vocabulary file with its reader's warnings, so that every use of the file gives them."""
 
 from __future__ import annotations
 
@@ -16,33 +16,33 @@ if TYPE_CHECKING:
     from gofast.io.archive import Archive, Part
 
 Product = TypeVar("Product")
-Remarked = tuple[Product, list[str]]  # With the reader's messages, each of which opens with the file's name.
+WithWarnings = tuple[Product, list[str]]  # Each message opens with the file's name.
 
 
-def warned(remarked: Remarked[Product]) -> Product:
-    product, remarks = remarked
-    for remark in remarks:
-        warnings.warn(remark, GofastWarning, stacklevel=3)
+def issue_warnings(made: WithWarnings[Product]) -> Product:
+    product, messages = made
+    for message in messages:
+        warnings.warn(message, GofastWarning, stacklevel=3)
     return product
 
 
-def derived_with_remarks(
+def cached_with_warnings(
     path: str | os.PathLike[str],
     recipe: object,
     packages: Iterable[str],
-    make: Callable[[], Remarked[Product]],
+    make: Callable[[], WithWarnings[Product]],
     parts: Callable[[Product], Mapping[str, Part]],
     restore: Callable[[Archive], Product],
     progress: Progress = SILENT,
-) -> Remarked[Product]:
-    """As `derived`. The remarks are kept without the file's name, since a copy under another finds them too."""
+) -> WithWarnings[Product]:
+    """As `derived`. The warnings are stored without the file's name, because a renamed copy shares the entry."""
     from gofast.io.cache import derived
 
-    def all_parts(made: Remarked[Product]) -> Mapping[str, Part]:
-        nameless = [remark.removeprefix(str(path)) for remark in made[1]]
+    def all_parts(made: WithWarnings[Product]) -> Mapping[str, Part]:
+        nameless = [message.removeprefix(str(path)) for message in made[1]]
         return {**parts(made[0]), "remarks": msgspec.json.encode(nameless)}
 
-    def restore_all(archive: Archive) -> Remarked[Product]:
+    def restore_all(archive: Archive) -> WithWarnings[Product]:
         return restore(archive), [f"{path}{rest}" for rest in msgspec.json.decode(archive.array("remarks").data)]
 
     return derived(path, recipe, packages, make, all_parts, restore_all, progress)
