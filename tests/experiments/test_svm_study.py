@@ -11,8 +11,7 @@ from gofast.core.progress import SILENT
 from gofast.core.sparse import Rows
 from gofast.corpus.annotations import Gene
 from gofast.experiments.svm import splits
-from gofast.experiments.svm.data import Dataset
-from gofast.experiments.svm.fields import FIELDS, default_fields, with_fields
+from gofast.experiments.svm.data import FIELDS, Dataset, default_fields, with_fields
 from gofast.experiments.svm.hierarchy import HierarchyStudy
 from gofast.experiments.svm.selection import run_selection
 from gofast.experiments.svm.settings import Settings

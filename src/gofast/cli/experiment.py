@@ -41,6 +41,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         study.set_defaults(study=module.study)
 
 
+def add_study_group(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """The group for a study's own options, with the one that both have."""
+    group = parser.add_argument_group("the study")
+    choices = "a GO aspect, MeSH branch or root; can repeat (default: all)"
+    group.add_argument("--hierarchy", action="append", metavar="NAME", help=choices)
+    return group
+
+
 def _guard_report(arguments: argparse.Namespace, tables: Iterable[str]) -> None:
     names = "results.json", "report.html", *(f"{name}.tsv" for name in tables)
     paths = [str(Path(arguments.output, name)) for name in names]

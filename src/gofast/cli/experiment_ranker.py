@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from gofast.cli import inputs
 from gofast.cli.console import Console
+from gofast.cli.experiment import add_study_group
 from gofast.cli.options import listed
 
 if TYPE_CHECKING:
@@ -20,13 +21,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the study")
-    group.add_argument(
-        "--hierarchy",
-        action="append",
-        metavar="NAME",
-        help="a GO aspect, MeSH branch or root; can repeat (default: all)",
-    )
+    group = add_study_group(parser)
     group.add_argument(
         "--table",
         action="append",

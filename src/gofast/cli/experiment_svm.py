@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from gofast.cli import inputs
 from gofast.cli.console import Console
+from gofast.cli.experiment import add_study_group
 from gofast.cli.options import listed
 from gofast.experiments.svm.settings import TABLES, Settings
 
@@ -26,13 +27,7 @@ PAPER_EVIDENCE = "TAS,IDA"
 def configure(parser: ArgumentParser) -> None:
     evidence = parser._option_string_actions["--evidence"]
     evidence.help = f"{evidence.help} (default: {PAPER_EVIDENCE})".replace(" (the default)", "")
-    group, defaults = parser.add_argument_group("the study"), Settings()
-    group.add_argument(
-        "--hierarchy",
-        action="append",
-        metavar="NAME",
-        help="a GO aspect, MeSH branch or root; can repeat (default: all)",
-    )
+    group, defaults = add_study_group(parser), Settings()
     tables = "; ".join(f"{number}: {subject}" for number, subject in TABLES.items())
     group.add_argument("--table", action="append", metavar="N", help=f"can repeat (default: all). {tables}")
     group.add_argument(
@@ -54,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def study(arguments: Namespace, console: Console) -> Report:
     from gofast.corpus.labelled import labelled
-    from gofast.experiments.svm.fields import default_fields, with_fields
+    from gofast.experiments.svm.data import default_fields, with_fields
     from gofast.experiments.svm.study import run_study
     from gofast.vocabulary import Vocabulary
 

@@ -1,22 +1,55 @@
 """The documents of the study, and each hierarchy's share of them."""
 
-import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from gofast.core.errors import InputError
 from gofast.core.index import take, transpose
 from gofast.core.progress import Progress
 from gofast.core.sparse import Rows
 from gofast.corpus import Document
 from gofast.features import Vectorizer, document_frequency
-from gofast.vocabulary import Vocabulary
+from gofast.vocabulary import Vocabulary, go
 
+FIELDS = ("title", "abstract", "chemicals", "headings")  # The parts of a citation that can become its words.
 FLAT = "flat"  # Stands for the hierarchy of codes that are in none.
+
+
+def default_fields(vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The paper's four for GO. With other labels, what PubMed's indexers added could give the answers away."""
+    return FIELDS if go.ASPECTS.keys() & set(vocabulary.hierarchies) else FIELDS[:2]
+
+
+def with_fields(
+    documents: Iterable[Document], fields: Collection[str], vocabulary: Vocabulary, mesh: Vocabulary | None = None
+) -> Iterator[Document]:
+    """The documents, not yet labelled, with only these fields as their text.
+
+    A heading gives the words of its name in `mesh`, or else its id. One that is a code of `vocabulary` gives nothing.
+    """
+    if unknown := [field for field in fields if field not in FIELDS]:
+        raise InputError(f"a document has no field {unknown[0]!r}; choose among {', '.join(FIELDS)}")
+
+    @cache
+    def words_of(heading: str) -> str:
+        return "" if vocabulary.resolve(heading) else (mesh and mesh.name(heading)) or heading
+
+    def text_of(document: Document) -> str:
+        parts = {
+            "title": [document.title],
+            "abstract": [document.abstract],
+            "chemicals": document.chemicals,
+            "headings": map(words_of, document.codes),
+        }
+        return "\n".join(text for field in FIELDS if field in fields for text in parts[field] if text)
+
+    return (replace(document, title="", abstract=text_of(document)) for document in documents)
 
 
 @dataclass(frozen=True)
@@ -69,11 +102,6 @@ class Dataset:
 
 def take_columns(matrix: Rows, columns: Sequence[int] | NDArray[np.integer]) -> Rows:
     return transpose(take(transpose(matrix), columns))
-
-
-def generator(seed: int, hierarchy: str, purpose: str) -> np.random.Generator:
-    """Random numbers for one purpose, so that asking for other tables or hierarchies changes no figure."""
-    return np.random.default_rng([seed, zlib.crc32(f"{hierarchy}/{purpose}".encode())])
 
 
 def sample_of_codes(n_codes: int, random: np.random.Generator) -> NDArray[np.int64]:

@@ -1,6 +1,8 @@
 """The study on one hierarchy. Each part is computed when a table first asks for it."""
 
+import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +14,7 @@ from gofast.core.scores import Scores
 from gofast.corpus.annotations import Gene
 from gofast.evaluation import Counts, Judged
 from gofast.evaluation.metrics import ratio
-from gofast.experiments.svm.data import Dataset, generator, sample_of_codes, take_columns
+from gofast.experiments.svm.data import Dataset, sample_of_codes, take_columns
 from gofast.experiments.svm.selection import Trial, run_selection
 from gofast.experiments.svm.settings import Settings
 from gofast.experiments.svm.splits import Numbers, Outcome, Split, Trainer, folds_of, run_split
@@ -23,14 +25,16 @@ from gofast.vocabulary import Vocabulary
 NO_LEVEL = -1
 
 
+@dataclass
 class HierarchyStudy:
-    def __init__(
-        self, name: str, paper: str, data: Dataset, vocabulary: Vocabulary, settings: Settings, trainer: Trainer
-    ) -> None:
-        self.name, self.data, self.vocabulary = name, data, vocabulary
-        self.paper = paper  # The paper's hierarchy whose figures stand beside this one's.
-        self._settings, self._trainer = settings, trainer
-        self._outcomes: dict[str, list[Outcome]] = {}
+    name: str
+    paper: str  # The paper's hierarchy whose figures stand beside this one's.
+    data: Dataset
+    vocabulary: Vocabulary
+    settings: Settings
+    trainer: Trainer
+    genes: Mapping[str, Gene] | None = None
+    _outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
 
     @cached_property
     def levels(self) -> Numbers:
@@ -39,16 +43,16 @@ class HierarchyStudy:
 
     @cached_property
     def splits(self) -> list[Split]:
-        labels, settings = self.data.labels, self._settings
+        labels, settings = self.data.labels, self.settings
         tests = folds_of(labels, np.arange(labels.height), settings.splits, self._random("splits"))
         return [Split.of(test, labels, settings.folds, self._random(f"folds {n}")) for n, test in enumerate(tests)]
 
     def outcomes(self, weighting: str = "atc") -> list[Outcome]:
-        """One for each split. As in the paper, document frequencies are those of the whole set: they use no label."""
+        """Each split's results. As in the paper, document frequencies come from the whole set: they use no label."""
         if weighting not in self._outcomes:
             X = weight(self.data.counts, weighting)
             self._outcomes[weighting] = [
-                run_split(X, self.data.labels, split, self.levels, self._trainer) for split in self.splits
+                run_split(X, self.data.labels, split, self.levels, self.trainer) for split in self.splits
             ]
         return self._outcomes[weighting]
 
@@ -69,7 +73,7 @@ class HierarchyStudy:
     @cached_property
     def trials(self) -> list[dict[str, Trial]]:
         X, labels = weight(self.data.counts, "ltc"), take_columns(self.data.labels, self.sample)
-        return [run_selection(X, self.data.counts, labels, split, self._trainer) for split in self.splits]
+        return [run_selection(X, self.data.counts, labels, split, self.trainer) for split in self.splits]
 
     @cached_property
     def stream(self) -> Stream:
@@ -77,7 +81,7 @@ class HierarchyStudy:
 
     @cached_property
     def temporal(self) -> dict[tuple[int, str], Result]:
-        return run_temporal(weight(self.data.counts, "atc"), self.stream, self._trainer)
+        return run_temporal(weight(self.data.counts, "atc"), self.stream, self.trainer)
 
     @cached_property
     def judged(self) -> list[Judged]:
@@ -91,7 +95,7 @@ class HierarchyStudy:
         return judged
 
     def gene_counts(self, genes: Mapping[str, Gene]) -> Counts:
-        """For each gene with a document here: a code is assigned to it if it is to any of those, when tested."""
+        """Counts for each gene with a document here. It gets every code that its documents get when they are tested."""
         assigned_to: dict[str, set[str]] = {document: set() for document in self.data.ids}
         for split, outcome in zip(self.splits, self.outcomes(), strict=True):
             rows, columns = outcome.assigned
@@ -106,4 +110,5 @@ class HierarchyStudy:
         return Counts(*np.array(counts, np.int64).reshape(-1, 4).T)
 
     def _random(self, purpose: str) -> np.random.Generator:
-        return generator(self._settings.seed, self.name, purpose)
+        """Each purpose has its own random numbers, so asking for other tables or hierarchies changes no figure."""
+        return np.random.default_rng([self.settings.seed, zlib.crc32(f"{self.name}/{purpose}".encode())])

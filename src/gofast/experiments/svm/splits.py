@@ -36,13 +36,13 @@ def folds_of(labels: Rows, rows: Numbers, n_folds: int, random: np.random.Genera
 
 
 class Trainer:
-    """Runs the solver with SVM Light's defaults, and keeps count."""
+    """Runs the solver with SVM Light's defaults, and counts the SVMs that it has trained."""
 
     settings = SolverSettings()
 
     def __init__(self, threads: int | None) -> None:
         self.threads = threads
-        self.converged: list[bool] = []  # For every SVM so far.
+        self.converged: list[bool] = []  # One for every SVM trained so far.
         self.advance: Callable[[int], None] = lambda trained: None
 
     def _count(self, converged: NDArray[np.bool_]) -> None:
@@ -83,7 +83,7 @@ class Tuned(NamedTuple):
 
 
 class FoldCurves(NamedTuple):
-    """The curves of the codes that have a positive in a fold."""
+    """The counts and the F at every threshold, for the codes that have a positive in a fold."""
 
     codes: Numbers
     curves: Counts
@@ -98,7 +98,7 @@ class FoldCurves(NamedTuple):
 
 
 def tune(folds: Sequence[FoldCurves], marked: NDArray[np.bool_] | None = None, otherwise: float = 0) -> Tuned:
-    """One threshold for all codes, or for the marked ones; `otherwise` if no fold has a positive of theirs."""
+    """Choose one threshold for all codes, or for the marked ones. It is `otherwise` if no fold has their positives."""
     found = []
     for fold in folds:
         chosen = np.ones(len(fold.codes), bool) if marked is None else marked[fold.codes]

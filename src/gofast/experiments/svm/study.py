@@ -9,15 +9,16 @@ from gofast.core.progress import SILENT, Progress
 from gofast.corpus import Document
 from gofast.corpus.annotations import Gene
 from gofast.experiments.report import Report
-from gofast.experiments.svm import published
 from gofast.experiments.svm.data import FLAT, Dataset
 from gofast.experiments.svm.hierarchy import HierarchyStudy
 from gofast.experiments.svm.settings import TABLES, Settings
 from gofast.experiments.svm.splits import Trainer
-from gofast.experiments.svm.tables import Tables
+from gofast.experiments.svm.tables import add_table
 from gofast.svm import warn_of_limit
 from gofast.vocabulary import Vocabulary
 
+PAPER = 'Srinivasan and Qiu, "GO for gene documents" (2007), on human GO annotations of 2005'
+_PAPER_HIERARCHIES = {"molecular_function": "MF", "cellular_component": "CC", "biological_process": "BP"}
 _FEWEST_DOCUMENTS = 10
 
 
@@ -42,7 +43,7 @@ def run_study(
         f"Srinivasan and Qiu's study, repeated on {len(everything.ids):,} labelled documents: linear SVMs with SVM "
         f"Light's defaults, tested on {settings.splits} stratified splits, with thresholds chosen in "
         f"{settings.folds} folds of each split's training part.",
-        published.PAPER,
+        PAPER,
         msgspec.to_builtins(settings) | {"vocabulary_release": vocabulary.release},
     )
     trainer = Trainer(threads)
@@ -52,19 +53,18 @@ def run_study(
         if reason := _why_too_small(data, settings):
             report.skip(f"Hierarchy {name}", reason)
             continue
-        counterparts = list(published.HIERARCHIES.values())
-        paper = published.HIERARCHIES.get(name, counterparts[len(studies) % len(counterparts)])
-        studies.append(HierarchyStudy(name, paper, data, vocabulary, settings, trainer))
+        counterparts = list(_PAPER_HIERARCHIES.values())
+        paper = _PAPER_HIERARCHIES.get(name, counterparts[len(studies) % len(counterparts)])
+        studies.append(HierarchyStudy(name, paper, data, vocabulary, settings, trainer, genes))
         progress.note(f"{name}: {len(data.codes):,} codes on {len(data.ids):,} documents")
 
-    tables = Tables(report, studies, genes or {})
-    tables.data()
-    for number, add in tables.by_number().items():
+    add_table(report, "data", studies)
+    for number, subject in TABLES.items():
         if number in settings.tables:
-            with progress.step(f"{TABLES[number].capitalize()}: SVMs so far") as trainer.advance:
-                add()
+            with progress.step(f"{subject.capitalize()}: SVMs so far") as trainer.advance:
+                add_table(report, number, studies)
     if any(study.has_run for study in studies):
-        tables.codes()
+        add_table(report, "codes", studies)
     warn_of_limit(np.array(trainer.converged, bool), trainer.settings)
     progress.note(f"trained {len(trainer.converged):,} SVMs")
     report.settings = {**report.settings, "svms_trained": len(trainer.converged)}

@@ -20,17 +20,19 @@ from gofast.experiments.svm.splits import FoldCurves, Numbers, Trainer, counts_a
 from gofast.svm import Solver
 from gofast.svm.curves import curves_of
 
-EARLY = 5
-KEPT = (1, 2, 3, 4)
+EARLY = 5  # A code's training ends at this positive.
+KEPT = (1, 2, 3, 4)  # How many of those it keeps.
 TESTS = ("full", "first_five")
 _CODES_A_CALL = 32
 
 
 class Stream(NamedTuple):
+    """The documents in order of time, and the codes that have enough of them."""
+
     order: Numbers  # The rows that have a date, in order of time.
     positives: Rows  # For each code, its places in that order.
-    tuning: Numbers  # Codes.
-    testing: Numbers
+    tuning: Numbers  # The codes that choose the thresholds.
+    testing: Numbers  # The codes that are scored.
 
     @classmethod
     def of(cls, data: Dataset, random: np.random.Generator) -> "Stream":
