@@ -10,7 +10,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from gofast import Document
 from gofast.evaluation import Judged
-from gofast.evaluation.intervals import bootstrap
+from gofast.evaluation.metrics import bootstrap
 from gofast.output.trec import write_run
 
 CODES = st.sampled_from(Scripted.codes)

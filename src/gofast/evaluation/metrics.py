@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
@@ -17,9 +17,12 @@ from gofast.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
 
+RESAMPLES = 1000
+_BLOCK = 25  # How many resamples go into one matrix product.
+
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
-    """part / whole, and zero where the whole is."""
+    """part / whole, or zero where the whole is zero."""
     return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=np.not_equal(whole, 0))
 
 
@@ -27,9 +30,9 @@ class Counts(NamedTuple):
     """Decisions counted for each code, or each document. `right` and `found` differ only under relaxed scoring."""
 
     assigned: NDArray[np.number]
-    right: NDArray[np.number]  # Of those assigned.
+    right: NDArray[np.number]  # How many of those assigned are known.
     known: NDArray[np.number]
-    found: NDArray[np.number]  # Of those known.
+    found: NDArray[np.number]  # How many of those known are assigned.
 
     @property
     def precision(self) -> Floats:
@@ -51,7 +54,7 @@ class Counts(NamedTuple):
         return Counts(*(count.sum(keepdims=True) for count in self)).macro()
 
     def macro(self) -> dict[str, float]:
-        """The mean of each one's own precision, recall and F1, over those with a known label."""
+        """The means of precision, recall and F1 over the codes, or documents, that have a known label."""
         counted = self.select(self.known > 0)
         measures = {"precision": counted.precision, "recall": counted.recall, "f1": counted.f1}
         return {name: float(ratio(values.sum(), len(values))) for name, values in measures.items()}
@@ -151,3 +154,24 @@ class Judged:
         side, size = (1, len(self.scores.codes)) if by == "code" else (0, len(self.scores))
         counted = assigned, assigned[right], known, known[found]
         return Counts(*(np.bincount(unpack(pairs)[side], minlength=size) for pairs in counted))
+
+
+def bootstrap(means: Mapping[str, Floats], counts: Mapping[str, Counts]) -> dict[str, tuple[float, float]]:
+    """95% bootstrap intervals for measures that are means over documents, and for micro averages of their counts.
+
+    Macro averages get none: a resample lacks many of the rare codes, so it estimates another quantity.
+    """
+    values = np.array([*means.values(), *(count for own in counts.values() for count in own)], np.float64)
+    n_documents, random = values.shape[1], np.random.default_rng(0)
+
+    def draws() -> Floats:
+        """How often each document is drawn, in each of a block of resamples."""
+        drawn = random.integers(n_documents, size=(_BLOCK, n_documents))
+        return np.array([np.bincount(resample, minlength=n_documents) for resample in drawn], np.float64)
+
+    sums = iter(np.hstack([values @ draws().T for _ in range(RESAMPLES // _BLOCK)]))
+    samples = {name: next(sums) / n_documents for name in means}
+    for prefix in counts:
+        totals = Counts(*(next(sums) for _ in Counts._fields))
+        samples |= {f"{prefix}_{name}": getattr(totals, name) for name in ("precision", "recall", "f1")}
+    return {name: tuple(np.quantile(sample, [0.025, 0.975]).tolist()) for name, sample in samples.items()}

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, compress
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,6 @@ import numpy as np
 
 from gofast.core.document import Document, batches
 from gofast.core.errors import InputError
-from gofast.core.index import spread
 from gofast.core.progress import SILENT, Progress
 from gofast.core.scorer import Scorer
 from gofast.core.scores import Scores
@@ -57,12 +57,11 @@ def evaluate(
     labels are outside the scorer's vocabulary.
     """
     vocabulary = scorer.label_vocabulary
-    trial = _Trial(vocabulary, Measures(**measures), progress)
-    kept = trial.labelled(documents, annotations, major_only)
-    trial.test(scorer, kept if since is None else trial.later(kept, since), threads)
+    evaluation = _Evaluation(vocabulary, Measures(**measures), progress)
+    evaluation.test(scorer, evaluation.testable(documents, annotations, major_only, since), threads)
     if vocabulary is None:
-        _require_known(trial.labels, scorer.vocabulary)
-    return trial.report()
+        _require_known(evaluation.labels, scorer.vocabulary)
+    return evaluation.report()
 
 
 def cross_validate(
@@ -79,13 +78,13 @@ def cross_validate(
     **measures: Any,
 ) -> Report:
     """Test each document on what `train` makes of the other folds, and measure all the results together."""
-    trial = _Trial(vocabulary, Measures(**measures), progress)
-    splits = k_folds(list(trial.labelled(documents, annotations, major_only, for_training=True)), folds, seed)
+    evaluation = _Evaluation(vocabulary, Measures(**measures), progress)
+    splits = k_folds(evaluation.trainable(documents, annotations, major_only), folds, seed)
     with progress.step("Training and testing folds", folds) as advance:
         for finished, (training, test) in enumerate(splits, 1):
-            trial.test(train(training), test, threads)
+            evaluation.test(train(training), test, threads)
             advance(finished)
-    return trial.report()
+    return evaluation.report()
 
 
 def evaluate_by_date(
@@ -101,20 +100,20 @@ def evaluate_by_date(
     **measures: Any,
 ) -> Report:
     """Train on the documents from before `date` (YYYY, YYYY-MM or YYYY-MM-DD), and test on the rest."""
-    trial, day = _Trial(vocabulary, Measures(**measures), progress), first_day(date)
+    evaluation, day = _Evaluation(vocabulary, Measures(**measures), progress), first_day(date)
     sides: dict[bool | None, list[Document]] = {False: [], True: [], None: []}
-    for document in trial.labelled(documents, annotations, major_only, for_training=True):
+    for document in evaluation.trainable(documents, annotations, major_only):
         sides[is_later(document, day)].append(document)
     training, test, undated = sides.values()
     summary = f"{len(training):,} documents are from before {date} and {len(test):,} from then on"
     if not training or not test:
         raise InputError(f"{summary}, and {len(undated):,} have no date to tell by: both sides need some")
     progress.note(summary)
-    trial.left_out["undated"] += len(undated)
+    evaluation.left_out["undated"] += len(undated)
     copies = Fingerprints.of(training).recognise(test)  # Such as a paper whose preprint came before the date.
-    trial.left_out["trained_on"] += int(copies.sum())
-    trial.test(train(training), compress(test, ~copies), threads)
-    return trial.report()
+    evaluation.left_out["trained_on"] += int(copies.sum())
+    evaluation.test(train(training), compress(test, ~copies), threads)
+    return evaluation.report()
 
 
 def evaluate_file(
@@ -133,87 +132,57 @@ def evaluate_file(
 
     A suggestion is assigned if it reaches `threshold`; with none, unless the file marks it as not assigned.
     """
-    from gofast.evaluation.runs import read_run
-    from gofast.vocabulary.identifiers import short_id
+    from gofast.evaluation.runs import read_run, scores_of_run
 
-    trial, run = _Trial(vocabulary, Measures(**measures), progress), read_run(path)
-    kept = trial.labelled(documents, annotations, major_only)
-    for document in kept if since is None else trial.later(kept, since):
-        trial.note_labels(document)
-    rows = np.array([run.documents.get(name, -1) for name in trial.ids], np.int64)
-    if missing := list(compress(trial.ids, rows < 0)):
-        if len(missing) == len(rows):
-            problem = f"its documents, such as {next(iter(run.documents))}, are not the labelled ones, such as "
-            raise InputError.at(path, None, problem + missing[0])
-        progress.note(f"{len(missing):,} documents, such as {missing[0]}, are not in {path}: they count as zero")
-    # Row -1 is one past the run's last document, and so empty.
-    starts, entries = spread(np.searchsorted(run.rows, np.arange(len(run.documents) + 2)), rows)
-    if threshold is not None and np.isnan(run.scores[entries]).any():
-        raise InputError.at(path, None, "a threshold needs a score for every suggestion")
-
-    known, uses = set(chain.from_iterable(trial.labels)), np.bincount(run.columns[entries])
-    codes: dict[str, int] = {}
-    numbers, outside = np.zeros(len(uses), np.int32), 0
-    for column in np.flatnonzero(uses).tolist():
-        label = run.codes[column]
-        code = label if label in known else (vocabulary and vocabulary.resolve(label)) or short_id(label)
-        numbers[column] = codes.setdefault(code, len(codes))
-        outside += uses[column] if vocabulary and code not in vocabulary else 0
-    example = run.codes[run.columns[entries[0]]] if len(entries) else None
-    if 2 * outside > len(entries):
-        raise InputError.at(path, None, f"most of its codes, such as {example}, are outside the vocabulary")
-    if example and known.isdisjoint(codes):
-        progress.note(f"none of the codes in {path}, such as {example}, is a label, such as {min(known)}")
-
-    assigned = run.assigned[entries] if threshold is None else run.scores[entries] >= threshold
-    owners = np.repeat(np.arange(len(rows)), np.diff(starts))
-    order = 1.0 * (starts[owners] - np.arange(len(entries)))  # All that matters of the scores from here on.
-    trial.note_scores(
-        Scores.from_entries(list(codes), len(rows), owners, numbers[run.columns[entries]], order, assigned)
-    )
-    return trial.report()
+    evaluation, run = _Evaluation(vocabulary, Measures(**measures), progress), read_run(path)
+    for document in evaluation.testable(documents, annotations, major_only, since):
+        evaluation.note_labels(document)
+    known = set(chain.from_iterable(evaluation.labels))
+    evaluation.note_scores(scores_of_run(run, path, evaluation.ids, known, vocabulary, threshold, progress))
+    return evaluation.report()
 
 
-class _Trial:
+class _Evaluation:
     """Gathers the test documents' labels and scores, but not their text, from one scorer or several."""
 
     def __init__(self, vocabulary: Vocabulary | None, wanted: Measures, progress: Progress) -> None:
         wanted.check(vocabulary)
         self._vocabulary, self._wanted, self._progress = vocabulary, wanted, progress
         self._excluded = wanted.excluded(vocabulary)
+        self._labelled = partial(labelled, vocabulary=vocabulary, exclude=self._excluded, progress=progress)
         self._columns: dict[str, int] = {}
         self._parts: list[Scores] = []
         self.ids: list[str] = []
         self.labels: list[tuple[str, ...]] = []
         self.left_out: Counter[str] = Counter()
 
-    def labelled(
-        self,
-        documents: Iterable[Document],
-        annotations: Annotations | None,
-        major_only: bool,
-        for_training: bool = False,
+    def testable(
+        self, documents: Iterable[Document], annotations: Annotations | None, major_only: bool, since: str | None
     ) -> Iterator[Document]:
-        options: dict[str, Any] = {"major_only": major_only, "exclude": self._excluded, "progress": self._progress}
-        return labelled(documents, annotations, self._vocabulary, keep_rejecting=for_training, **options)
-
-    def later(self, documents: Iterable[Document], date: str) -> Iterator[Document]:
-        day = first_day(date)
-        for document in documents:
-            if later := is_later(document, day):
+        """The labelled documents, or with `since` those from that date on."""
+        day = None if since is None else first_day(since)
+        for document in self._labelled(documents, annotations, major_only=major_only):
+            if later := day is None or is_later(document, day):
                 yield document
             else:
                 self.left_out["undated" if later is None else "earlier"] += 1
 
+    def trainable(
+        self, documents: Iterable[Document], annotations: Annotations | None, major_only: bool
+    ) -> list[Document]:
+        """The labelled documents, and those that have only rejections."""
+        return list(self._labelled(documents, annotations, major_only=major_only, keep_rejecting=True))
+
     def test(self, scorer: Scorer, documents: Iterable[Document], threads: int | None) -> None:
-        depth = max(self._wanted.cutoffs) + len(self._excluded.intersection(scorer.codes))  # Enough once they are gone.
+        # The lists must still reach the last cut-off once the excluded codes are taken out.
+        depth = max(self._wanted.cutoffs) + len(self._excluded.intersection(scorer.codes))
         parts = []
         with self._progress.step("Scoring") as advance:
             for batch in batches(documents):
-                testable = [document for document in batch if not has_only_rejections(document)]
-                unseen = list(compress(testable, ~scorer.trained_on(testable)))
-                self.left_out["only_rejections"] += len(batch) - len(testable)
-                self.left_out["trained_on"] += len(testable) - len(unseen)
+                with_codes = [document for document in batch if not has_only_rejections(document)]
+                unseen = list(compress(with_codes, ~scorer.trained_on(with_codes)))
+                self.left_out["only_rejections"] += len(batch) - len(with_codes)
+                self.left_out["trained_on"] += len(with_codes) - len(unseen)
                 if unseen:
                     parts.append(replace(scorer.score(unseen, depth, threads=threads), details={}))
                 for document in unseen:

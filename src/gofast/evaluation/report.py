@@ -1,8 +1,8 @@
-"""The figures of one evaluation."""
+"""The figures of one evaluation, and how they are printed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -13,18 +13,19 @@ from gofast.core.errors import InputError
 from gofast.core.pairs import unpack
 from gofast.core.scores import Scores
 from gofast.corpus.labelled import excluded_codes
-from gofast.evaluation.intervals import bootstrap
-from gofast.evaluation.metrics import Counts, Judged
+from gofast.evaluation.metrics import Counts, Judged, bootstrap
 from gofast.vocabulary import Vocabulary
 
 RELAXED_LEVELS = range(1, 6)
+_SET_MEASURES = {"precision": "P", "recall": "R", "f1": "F1"}
+_RANKING_MEASURES = ("P", "R", "MAP", "nDCG")
 
 Figures = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Measures:
-    """What to measure. `evaluate` and its kin take these as keywords."""
+    """What to measure. `evaluate` and the other protocols take these as keywords."""
 
     cutoffs: Sequence[int] = (1, 5, 10, 15, 20)
     exclude: Sequence[str] = ()  # Codes to take out of both the suggestions and the labels.
@@ -107,9 +108,7 @@ class Report:
         return self.measures[measure]
 
     def __str__(self) -> str:
-        from gofast.evaluation.layout import as_text
-
-        return as_text(self)
+        return _as_text(self)
 
     def as_dict(self) -> dict[str, object]:
         """What `gofast evaluate --json` prints: the counts and measures, then each further table that has rows."""
@@ -155,7 +154,57 @@ def _by_hierarchy(counts: Counts, codes: Sequence[str], vocabulary: Vocabulary) 
 
 
 def _commonest(judged: Judged, frequencies: NDArray[np.number], depth: int) -> Judged:
+    """The baseline that gives every document the commonest codes."""
     best, n_documents = np.argsort(-frequencies, kind="stable")[:depth], len(judged.scores)
     columns = np.tile(best.astype(np.int32), n_documents)
     starts, values = np.arange(n_documents + 1) * len(best), frequencies[columns].astype(np.float32)
     return Judged(Scores(judged.scores.codes, starts, columns, values, np.zeros(len(columns), bool)), judged.known)
+
+
+def _as_text(report: Report) -> str:
+    def cell(name: str) -> str:
+        interval = " [{:.3f}, {:.3f}]".format(*report.intervals[name]) if name in report.intervals else ""
+        return f"{report[name]:.3f}{interval}"
+
+    averages = [name for name in ("micro", "macro", "hierarchical") if f"{name}_f1" in report.measures]
+    cutoffs = [name.removeprefix("P@") for name in report.measures if name.startswith("P@")]
+    last = cutoffs[-1]
+    sections = [
+        f"{report.documents:,} documents, {report.labels:,} labels, {report.assigned:,} codes assigned",
+        _table(
+            ["Assigned codes", "Precision", "Recall", "F1"],
+            [[average, *(cell(f"{average}_{name}") for name in _SET_MEASURES)] for average in averages],
+        ),
+        _table(
+            ["Ranking", *(f"{name}@k" for name in _RANKING_MEASURES)],
+            [[f"k = {k}", *(cell(f"{name}@{k}") for name in _RANKING_MEASURES)] for k in cutoffs],
+        ),
+        f"Mean reciprocal rank {cell(f'MRR@{last}')}; interpolated precision at recall 0 {cell(f'IP0@{last}')}\n"
+        "Always answering the commonest codes: "
+        + ", ".join(f"{name} {report.commonest[name]:.3f}" for name in (f"P@{cutoffs[0]}", f"MAP@{last}")),
+    ]
+    if len(report.hierarchies) > 1:
+        sections.append(_averages_table("Hierarchy", report.hierarchies))
+    if report.relaxed:
+        sections.append(_averages_table("Relaxed, levels up", report.relaxed))
+    return "\n\n".join(sections)
+
+
+def _averages_table(title: str, rows: Mapping[Any, Figures]) -> str:
+    columns = {
+        f"{mean}_{name}": f"{mean} {short}" for mean in ("micro", "macro") for name, short in _SET_MEASURES.items()
+    }
+    counts = ["labels"] if all("labels" in row for row in rows.values()) else []
+    return _table(
+        [title, *counts, *columns.values()],
+        [
+            [str(key), *(f"{row[name]:,}" for name in counts), *(f"{row[name]:.3f}" for name in columns)]
+            for key, row in rows.items()
+        ],
+    )
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows)]
+    return "\n".join("".join(filter(str.isprintable, line)) for line in lines)  # Names come from a user's file.

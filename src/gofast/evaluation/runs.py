@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import compress, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,10 +11,16 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from gofast.core.errors import InputError
+from gofast.core.index import spread
+from gofast.core.progress import Progress
+from gofast.core.scores import Scores
 from gofast.io.reading import Source, clean_id, find_table, json_values, open_source, table_rows
 from gofast.io.reading.files import PathName
 from gofast.io.reading.formula_escapes import unguarded
 from gofast.io.reading.status_columns import truth_in
+from gofast.vocabulary import Vocabulary
+from gofast.vocabulary.identifiers import short_id
 
 _COLUMNS = {
     "document": ("document", "document id", "doc id", "doc", "pmid", "pubmed id", "id"),
@@ -24,8 +30,6 @@ _COLUMNS = {
     "assigned": ("assigned",),
 }
 _TREC_LINE = re.compile(r"\s*\S+[ \t]+(?:Q0|0)[ \t]+\S+[ \t]+\d+[ \t]+[-+.\d]\S*[ \t]+\S+[ \t]*(?:\n|$)")
-
-
 _BATCH_ENTRIES = 512
 
 # A document, a code, its score or NaN, its rank or 0, and whether it is assigned. An empty code is no suggestion.
@@ -87,6 +91,45 @@ def read_run(path: PathName) -> Run:
     ties = -np.array(list(codes.distinct), object).argsort().argsort()[columns[kept]] if is_trec else kept
     kept = kept[np.lexsort((ties, -scores[kept], ranks[kept], rows[kept]))]
     return Run(documents.distinct, list(codes.distinct), rows[kept], columns[kept], scores[kept], assigned[kept])
+
+
+def scores_of_run(
+    run: Run,
+    path: PathName,
+    ids: Sequence[str],
+    labels: Set[str],
+    vocabulary: Vocabulary | None,
+    threshold: float | None,
+    progress: Progress,
+) -> Scores:
+    """The run's suggestions for these documents, with its codes spelled as the labels are."""
+    rows = np.array([run.documents.get(name, -1) for name in ids], np.int64)
+    if missing := list(compress(ids, rows < 0)):
+        if len(missing) == len(rows):
+            problem = f"its documents, such as {next(iter(run.documents))}, are not the labelled ones, such as "
+            raise InputError.at(path, None, problem + missing[0])
+        progress.note(f"{len(missing):,} documents, such as {missing[0]}, are not in {path}: they count as zero")
+    # Row -1 is one past the run's last document, and so empty.
+    starts, entries = spread(np.searchsorted(run.rows, np.arange(len(run.documents) + 2)), rows)
+    if threshold is not None and np.isnan(run.scores[entries]).any():
+        raise InputError.at(path, None, "a threshold needs a score for every suggestion")
+
+    def resolve(code: str) -> str:
+        return code if code in labels else (vocabulary and vocabulary.resolve(code)) or short_id(code)
+
+    codes = _Numbering(resolve)
+    used, places, uses = np.unique(run.columns[entries], return_inverse=True, return_counts=True)
+    numbers, resolved = codes.of([run.codes[column] for column in used.tolist()]), list(codes.distinct)
+    example = run.codes[run.columns[entries[0]]] if len(entries) else None
+    if vocabulary and 2 * uses[[resolved[number] not in vocabulary for number in numbers]].sum() > len(entries):
+        raise InputError.at(path, None, f"most of its codes, such as {example}, are outside the vocabulary")
+    if example and labels.isdisjoint(resolved):
+        progress.note(f"none of the codes in {path}, such as {example}, is a label, such as {min(labels)}")
+
+    assigned = run.assigned[entries] if threshold is None else run.scores[entries] >= threshold
+    owners = np.repeat(np.arange(len(rows)), np.diff(starts))
+    values = 1.0 * (starts[owners] - np.arange(len(entries)))  # Minus the rank: a file may have no scores, or ties.
+    return Scores.from_entries(resolved, len(rows), owners, numbers[places], values, assigned)
 
 
 class _Numbering(dict[str, int]):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -33,17 +34,46 @@ def children_of(terms: Iterable[Term]) -> dict[str, list[str]]:
     return dict(children)
 
 
-def tree_parent(number: str) -> str:
-    """C04 for C04.557, and the empty string at the top of a branch."""
-    return number.rpartition(".")[0]
+class Tree:
+    """Tree numbers such as MeSH's: C04.557 lies under C04. A term may have several.
+
+    A path must keep to one tree. Eye is under both Face and Sense Organs, but Eyebrows only under the first Eye.
+    """
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self.owners = {number: term.code for term in terms for number in term.tree_numbers}
+
+    @staticmethod
+    def above(number: str) -> list[str]:
+        return [number.rpartition(".")[0]] if "." in number else []
+
+    def below(self, number: str) -> list[str]:
+        return self._children.get(number, [])
+
+    def codes(self, numbers: Iterable[str], links: Callable[[str], list[str]], steps: int | None) -> dict[str, int]:
+        """The distance to each code within reach of these numbers, going `above` or `below`, nearest first."""
+        found: dict[str, int] = {}
+        for number, distance in distances(numbers, links, steps).items():
+            if number in self.owners:
+                found.setdefault(self.owners[number], distance)
+        return found
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children = defaultdict(list)
+        for number in distances(self.owners, self.above):  # This includes any that the file skips.
+            for parent in self.above(number):
+                children[parent].append(number)
+        return children
 
 
 def placed_by_tree(terms: Sequence[Term]) -> list[Term]:
     """Give the terms the parents and branches that their tree numbers imply."""
-    owners = {number: term.code for term in terms for number in term.tree_numbers}
-    placed = []
+    tree, placed = Tree(terms), []
     for term in terms:
-        parents = {owners.get(tree_parent(number), term.code): None for number in term.tree_numbers}
+        parents = {
+            tree.owners.get(above, term.code): None for number in term.tree_numbers for above in tree.above(number)
+        }
         parents.pop(term.code, None)
         branches = {number[0] for number in term.tree_numbers}
         placed.append(replace(term, parents=tuple(parents), hierarchies=tuple(sorted(branches))))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from pathlib import Path
@@ -14,14 +13,14 @@ import msgspec
 from gofast.core.errors import InputError
 from gofast.vocabulary import go, mesh
 from gofast.vocabulary.caching import WithWarnings, cached_with_warnings, issue_warnings
-from gofast.vocabulary.hierarchy import children_of, distances, tree_parent
+from gofast.vocabulary.hierarchy import Tree, children_of, distances
 from gofast.vocabulary.identifiers import id_within, page_of, short_id, uri_of
 from gofast.vocabulary.term import Term
 
 # What became of a label. The first four lead to a live code.
 Fate = Literal["current", "named", "merged", "replaced", "split", "obsolete", "unknown"]
 
-_WORTH_CACHING = 500_000  # Bytes.
+_WORTH_CACHING = 500_000  # The size in bytes from which a file is cached.
 
 
 class Vocabulary(Mapping[str, Term]):
@@ -30,6 +29,7 @@ class Vocabulary(Mapping[str, Term]):
     def __init__(self, terms: Iterable[Term], release: str | None = None) -> None:
         self._terms = {term.code: term for term in terms}
         self.release = release
+        self._ancestors: dict[str, dict[str, int]] = {}  # Evaluation and genes ask for the same few many times.
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Vocabulary:
@@ -156,7 +156,7 @@ class Vocabulary(Mapping[str, Term]):
 
     @cached_property
     def _named(self) -> dict[str, str | None]:
-        """Names, and else exact synonyms: a MeSH heading that is renamed keeps its old name as one."""
+        """Codes by name or exact synonym. A MeSH heading that is renamed keeps its old name as a synonym."""
         live = [term for term in self.values() if not term.obsolete]
         synonyms = ((s.text, term.code) for term in live for s in term.synonyms if s.scope == "EXACT")
         return _unambiguous(synonyms) | _unambiguous((term.name, term.code) for term in live if term.name)
@@ -173,50 +173,24 @@ class Vocabulary(Mapping[str, Term]):
         if code not in self._terms:
             return {}
         if code not in self._ancestors:
-            self._ancestors[code] = (
-                self._along_tree(code, self._tree_parents, None)
-                if self._terms[code].tree_numbers
-                else _but(code, distances([code], self._parents))
-            )
+            numbers = self._terms[code].tree_numbers
+            found = self._tree.codes(numbers, Tree.above, None) if numbers else distances([code], self._parents)
+            self._ancestors[code] = _without(code, found)
         found = self._ancestors[code]
         return found.copy() if steps is None else {above: far for above, far in found.items() if far <= steps}
 
-    @cached_property
-    def _ancestors(self) -> dict[str, dict[str, int]]:
-        """Those found so far: evaluation and genes ask for the same few codes many times."""
-        return {}
-
     def descendants(self, code: str, steps: int | None = None) -> dict[str, int]:
         """The codes below this one, up to `steps` away, each with its distance, nearest first."""
-        if code in self._terms and self._terms[code].tree_numbers:
-            return self._along_tree(code, self._tree_children, steps)
-        return _but(code, distances([code], lambda parent: self.children.get(parent, ()), steps))
+        if code in self._terms and (numbers := self._terms[code].tree_numbers):
+            return _without(code, self._tree.codes(numbers, self._tree.below, steps))
+        return _without(code, distances([code], lambda parent: self.children.get(parent, ()), steps))
 
     def _parents(self, code: str) -> tuple[str, ...]:
         return self._terms[code].parents if code in self._terms else ()
 
-    def _along_tree(self, code: str, links: Mapping[str, list[str]], steps: int | None) -> dict[str, int]:
-        # A path must keep to one tree. Eye is under both Face and Sense Organs, but Eyebrows only under the first Eye.
-        found: dict[str, int] = {}
-        for number, distance in distances(self._terms[code].tree_numbers, lambda n: links.get(n, ()), steps).items():
-            found.setdefault(self._tree_owners.get(number, code), distance)
-        return _but(code, found)
-
     @cached_property
-    def _tree_owners(self) -> dict[str, str]:
-        return {number: term.code for term in self.values() for number in term.tree_numbers}
-
-    @cached_property
-    def _tree_parents(self) -> dict[str, list[str]]:
-        numbers = distances(self._tree_owners, lambda number: [tree_parent(number)])  # With any that the file lacks.
-        return {number: [tree_parent(number)] for number in numbers if "." in number}
-
-    @cached_property
-    def _tree_children(self) -> dict[str, list[str]]:
-        children = defaultdict(list)
-        for number, (parent,) in self._tree_parents.items():
-            children[parent].append(number)
-        return dict(children)
+    def _tree(self) -> Tree:
+        return Tree(self.values())
 
     @cached_property
     def hierarchies(self) -> tuple[str, ...]:
@@ -256,11 +230,8 @@ class Vocabulary(Mapping[str, Term]):
 
     @cached_property
     def _levels(self) -> dict[str, dict[str, int]]:
-        return {name: self.descendants(self._root(name)) | {self._root(name): 0} for name in self.hierarchies}
-
-    @staticmethod
-    def _root(hierarchy: str) -> str:
-        return go.ASPECTS[hierarchy].root if hierarchy in go.ASPECTS else hierarchy
+        roots = {name: go.ASPECTS[name].root if name in go.ASPECTS else name for name in self.hierarchies}
+        return {name: self.descendants(root) | {root: 0} for name, root in roots.items()}
 
     # Sets of codes
 
@@ -296,9 +267,8 @@ class Vocabulary(Mapping[str, Term]):
             return [term.code for term in self.values() if hierarchy in term.hierarchies]
         if subset := [term.code for term in self.values() if name.casefold() in map(str.casefold, term.subsets)]:
             return subset
-        if name.upper() in self._tree_owners:
-            numbers = distances([name.upper()], lambda number: self._tree_children.get(number, ()))
-            return [self._tree_owners[number] for number in numbers if number in self._tree_owners]
+        if name.upper() in self._tree.owners:
+            return list(self._tree.codes([name.upper()], self._tree.below, None))
         if code := self.resolve(name):
             return [code, *self.descendants(code)]
         raise InputError(f"{name!r} is not a hierarchy, subset, tree number, live code or name in the vocabulary")
@@ -317,8 +287,8 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _but(code: str, found: dict[str, int]) -> dict[str, int]:
-    del found[code]
+def _without(code: str, found: dict[str, int]) -> dict[str, int]:
+    found.pop(code, None)
     return found
 
 

@@ -1,4 +1,4 @@
-"""What every reader does with its terms before they are a vocabulary."""
+"""The readers' shared last steps: joining repeated codes, checking parents, and leaving out imported terms."""
 
 from collections.abc import Sequence
 

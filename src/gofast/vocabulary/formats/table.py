@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 _LISTS = ("synonyms", "tree_numbers", "parents", "replaced_by")
 _GONE = ("obsolete", "deprecated", "retired", "inactive", "deleted", "withdrawn", "discontinued", "superseded")
-_STANDING = Wording(
+_STATUS = Wording(
     affirming=("status", "term status", "code status", "active", "current", "valid", "in use"),
     denying=_GONE,
     holds=("active", "current", "valid", "live", "approved", "published", "released", "new", "in use"),
@@ -51,8 +51,8 @@ def read(source: Source) -> tuple[list[Term], str | None]:
     # Annif has a column for each language. Those after the first stand in for it where it is empty.
     languages = _ANNIF_LABEL.findall(source.head.partition("\n")[0])
     columns = _COLUMNS | {"name": (*_COLUMNS["name"], *languages)} | {header: (header,) for header in languages}
-    table = find_marked_table(source, columns, ["code", "name"], _STANDING, _LISTS)
-    if table is None and (nameless := find_marked_table(source, _COLUMNS, ["code"], _STANDING, _LISTS)):
+    table = find_marked_table(source, columns, ["code", "name"], _STATUS, _LISTS)
+    if table is None and (nameless := find_marked_table(source, _COLUMNS, ["code"], _STATUS, _LISTS)):
         headers = [name.strip() for name in nameless.header if name.strip()]
         if len(headers) == len(nameless.fields) + len(nameless.marking):
             table = nameless
@@ -105,7 +105,7 @@ def _own_uri(label: str, code: str) -> str:
 
 def _two_columns(source: Source) -> list[Term]:
     """A code and a name, with no header that gofast knows. Annif's TSV has a third column, which is a notation."""
-    rows = list(unmarked_rows(source, _STANDING))
+    rows = list(unmarked_rows(source, _STATUS))
     opening = [cells for _, cells in rows[:100]]
     coded = [2 * sum(looks_like_code(c[i]) for c in opening if len(c) > i) > len(opening) for i in (0, 1)]
     if coded == [False, True]:
@@ -126,7 +126,7 @@ def _two_columns(source: Source) -> list[Term]:
                 "expected a code and a name. Give the table a header with `code` and `name`, or use OBO, "
                 "OBO Graph JSON, MeSH descriptor XML or SKOS",
             )
-        if mark := next((cell for cell in cells[2:] if cell.casefold() in _STANDING.fails), None):
+        if mark := next((cell for cell in cells[2:] if cell.casefold() in _STATUS.fails), None):
             raise source.error(line, f"to read {mark!r}, give the table a header with `code`, `name` and `status`")
         if any(cells[2 + is_annif :]):
             source.pass_over("left out what follows the name in {count} row(s), as there is no header", line=line)
