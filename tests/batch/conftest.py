@@ -31,7 +31,7 @@ def case():
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("gofast.svm.running.planning.BLOCK_CODES", 8)
+    monkeypatch.setattr("gofast.svm.running.blocks.BLOCK_CODES", 8)
 
 
 @pytest.fixture(scope="module")

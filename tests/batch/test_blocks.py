@@ -14,9 +14,8 @@ from gofast.core.progress import Progress
 from gofast.core.sparse import Rows
 from gofast.features.selection import WordRanking
 from gofast.svm import SolverSettings
-from gofast.svm.running import clear_checkpoints, solve_codes
-from gofast.svm.running.blocks import Job
-from gofast.svm.running.planning import deal, plan
+from gofast.svm.running import Job, Resources, clear_checkpoints, solve_codes
+from gofast.svm.running.blocks import deal, plan
 from gofast.svm.selected import Selection, solve_selected
 
 pytestmark = pytest.mark.usefixtures("small_blocks")
@@ -35,8 +34,8 @@ class Listener(Progress):
         self.notes.append(message)
 
 
-def solve(case, **options):
-    return solve_codes(case.X, case.positives, case.settings, **options)
+def solve(case, selection=None, tuning_documents=None, **resources):
+    return solve_codes(Job(case.X, case.settings, selection, tuning_documents), case.positives, Resources(**resources))
 
 
 @pytest.mark.parametrize("threads", [1, 3, 200])
@@ -61,7 +60,7 @@ def test_the_commonest_codes_are_dealt_in_teams(case):
 
 
 def test_no_codes_give_no_models(case):
-    solved = solve_codes(case.X, take(case.positives, []), case.settings)
+    solved = solve_codes(Job(case.X, case.settings), take(case.positives, []), Resources())
     assert solved.models.weights.shape == (0, 300)
 
 
@@ -106,9 +105,7 @@ def test_changed_data_or_settings_reuse_nothing(case, tmp_path, change):
         settings = msgspec.structs.replace(settings, tol=2e-3)
     wanted = np.arange(400) < 9 if change == "held_out" else None
     selection = Selection("z", 9) if change == "selection" else None
-    solve_codes(
-        X, positives, settings, selection=selection, tuning_documents=wanted, checkpoints=tmp_path, progress=heard
-    )
+    solve_codes(Job(X, settings, selection, wanted), positives, Resources(checkpoints=tmp_path, progress=heard))
     assert heard.total == 90
     assert heard.notes[0].startswith("starting afresh")
 
@@ -147,7 +144,7 @@ def test_clearing_spares_other_files(case, tmp_path):
 
 
 def test_an_interrupt_stops_the_blocks_under_way(monkeypatch):
-    monkeypatch.setattr("gofast.svm.running.planning.BLOCK_CODES", 10_000)
+    monkeypatch.setattr("gofast.svm.running.blocks.BLOCK_CODES", 10_000)
     random = np.random.default_rng(0)
     X = Rows.of(sparse.random_array((5000, 500), density=0.05, rng=random))
     positives = Rows.of(sparse.random_array((4000, 5000), density=0.1, rng=random))  # Minutes of work.
@@ -159,7 +156,7 @@ def test_an_interrupt_stops_the_blocks_under_way(monkeypatch):
 
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):
-        solve_codes(X, positives, SolverSettings(), threads=2, progress=Listener(interrupt))
+        solve_codes(Job(X, SolverSettings()), positives, Resources(2, Listener(interrupt)))
     assert time.process_time() - start < 2
     assert not ended
     assert threading.active_count() == before

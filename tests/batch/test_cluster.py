@@ -14,9 +14,9 @@ from gofast.core.progress import Progress
 from gofast.core.sparse import Rows
 from gofast.svm import Solver
 from gofast.svm.rejections import Rejections
-from gofast.svm.running import solve_codes
+from gofast.svm.running import Job, Resources, solve_codes
+from gofast.svm.running.blocks import plan
 from gofast.svm.running.cluster import connect
-from gofast.svm.running.planning import plan
 
 dask = pytest.importorskip("dask")
 
@@ -35,7 +35,8 @@ def test_the_cluster_leaves_out_what_a_rejection_does_not_judge(case, client):
     rejected = np.random.default_rng(0).random((100, 90)) < 0.05
     omitted = Rows.of(np.hstack([np.zeros((90, 300)), ~rejected.T]))
     expected = Solver(case.X).solve(positives, case.settings, omitted=omitted).models
-    solved = solve_codes(case.X, positives, case.settings, rejections=Rejections(300, Rows.of(rejected)), client=client)
+    job = Job(case.X, case.settings, rejections=Rejections(300, Rows.of(rejected)))
+    solved = solve_codes(job, positives, Resources(client=client))
     np.testing.assert_equal([solved.models.rows, solved.models.intercepts], [expected.rows, expected.intercepts])
 
 
@@ -62,7 +63,7 @@ def by_value(function):
 
 def test_the_cluster_gives_the_local_arrays_and_each_worker_one_matrix(case, client):
     client.run(by_value(watch_jobs), 0.05)
-    case.check(solve_codes(case.X, case.positives, case.settings, client=client))
+    case.check(solve_codes(Job(case.X, case.settings), case.positives, Resources(client=client)))
 
     def seen():
         from gofast.svm.running.blocks import Job
@@ -88,7 +89,7 @@ def test_killing_workers_midway_changes_nothing(case, client, victims):
 
             yield advance
 
-    case.check(solve_codes(case.X, case.positives, case.settings, client=client, progress=Killer()))
+    case.check(solve_codes(Job(case.X, case.settings), case.positives, Resources(client=client, progress=Killer())))
     assert not doomed
 
 
@@ -110,6 +111,6 @@ def test_a_worker_with_another_gofast_is_named(case, client):
     client.run(exec, "import gofast; gofast.real, gofast.__version__ = gofast.__version__, '0.0'", {})
     try:
         with pytest.raises(GofastError, match=r"worker at tcp://\S+ has gofast 0\.0"):
-            solve_codes(case.X, case.positives, case.settings, client=client)
+            solve_codes(Job(case.X, case.settings), case.positives, Resources(client=client))
     finally:
         client.run(exec, "import gofast; gofast.__version__ = gofast.real", {})

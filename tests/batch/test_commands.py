@@ -17,8 +17,8 @@ from gofast.model.model import FORMAT, KIND
 # Trains as the command does, in small blocks, and dies without warning as it is about to rename its Nth file.
 KILLED = """
 import os, signal, sys
-import gofast.svm.running.planning, gofast.cli
-gofast.svm.running.planning.BLOCK_CODES = 8
+import gofast.svm.running.blocks, gofast.cli
+gofast.svm.running.blocks.BLOCK_CODES = 8
 left, replace = int(sys.argv[1]), os.replace
 def dying(*names):
     global left
@@ -186,7 +186,7 @@ def test_merge_says_when_shards_come_from_different_processors(gofast, monkeypat
 
 def test_merge_refuses_shards_whose_shares_overlap(gofast, monkeypatch):
     gofast("train docs.jsonl -o model --shard 1/2")
-    monkeypatch.setattr("gofast.svm.running.planning.TEAM", 1)  # As in gofast 0.1.0.
+    monkeypatch.setattr("gofast.svm.running.blocks.TEAM", 1)  # As in gofast 0.1.0.
     gofast("train docs.jsonl -o model --shard 2/2")
     assert "share out the codes differently" in gofast("merge model -o model", status=1)
 

@@ -10,6 +10,7 @@ from gofast import Document, Vocabulary, read_documents, weight
 from gofast.core.progress import SILENT
 from gofast.core.sparse import Rows
 from gofast.corpus.annotations import Gene
+from gofast.evaluation.thresholds import GRID, best_step, curves_of
 from gofast.experiments.svm import splits
 from gofast.experiments.svm.data import FIELDS, Dataset, default_fields, with_fields
 from gofast.experiments.svm.hierarchy import HierarchyStudy
@@ -18,7 +19,6 @@ from gofast.experiments.svm.settings import Settings
 from gofast.experiments.svm.splits import Split, Trainer, run_split
 from gofast.experiments.svm.study import run_study
 from gofast.experiments.svm.temporal import run_temporal, tasks
-from gofast.svm.curves import GRID, best_step, curves_of
 from gofast.vocabulary import Term
 
 CODES = [f"a{n:02}" for n in range(13)]

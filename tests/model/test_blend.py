@@ -8,12 +8,16 @@ import numpy as np
 import pytest
 
 from gofast import Document, InputError, Model, Ranker, Vocabulary, read_documents
+from gofast.core.index import Index
 from gofast.core.pairs import pack
 from gofast.core.sparse import Rows
 from gofast.evaluation.metrics import Judged
-from gofast.model.blend import learning, sample
+from gofast.model import sample
+from gofast.model.blend import learning
 from gofast.model.blend.network import Network
-from gofast.model.blend.sources.neighbours import NEIGHBOURS, Neighbours
+from gofast.model.blend.sources import TermNames
+from gofast.model.blend.sources.neighbours import MOST_SIMILAR, NEIGHBOURS, Neighbours
+from gofast.model.blend.sources.source import Batch
 from gofast.vocabulary import Term
 
 RARE = [f"{first}{second}ase" for first in ("kel", "mor", "zan", "vit", "pul", "dex") for second in "bcdfgmnprstvxz"]
@@ -170,8 +174,8 @@ def test_a_large_set_is_sampled_whatever_its_order(world, monkeypatch):
     monkeypatch.setattr(sample, "MAX_DOCUMENTS", 100)
     training, test, vocabulary = world
     model, reversed_model = (Model.train(papers, vocabulary) for papers in (training, training[::-1] * 2))
-    assert 70 < len(model.blend.sources.neighbours.ids) <= 100
-    assert model.blend.sources.neighbours.ids == reversed_model.blend.sources.neighbours.ids
+    assert 70 < len(model.blend.source(Neighbours).ids) <= 100
+    assert model.blend.source(Neighbours).ids == reversed_model.blend.source(Neighbours).ids
     assert mean_precision(model, test) > mean_precision(Model.train(training, method="svm"), test)
 
 
@@ -179,7 +183,7 @@ def test_the_svms_of_a_large_set_leave_out_just_what_the_blend_learns_from(world
     monkeypatch.setattr(sample, "MAX_DOCUMENTS", 300)
     training = world[0]
     model = Model.train(training * 2)
-    ids = model.blend.sources.neighbours.ids
+    ids = model.blend.source(Neighbours).ids
     reserved = set(ids[: len(ids) // 12])
     counts = Counter(code for paper in training * 2 if paper.id not in reserved for code in paper.codes)
     assert reserved and dict(zip(model.codes, model.frequencies.tolist(), strict=True)) == counts
@@ -191,19 +195,21 @@ def test_votes_equal_a_plain_count():
     X, queries = (draw.random((n, 60), np.float32) * (draw.random((n, 60)) < 0.15) for n in (90, 12))
     queries[3] = 0
     labels = draw.random((90, 9)) < 0.15
-    neighbours = Neighbours.of(Rows.of(X), Rows.of(labels), [f"d{row}" for row in range(90)])
+    neighbours = Neighbours(Index.of(Rows.of(X)), Rows.of(labels), [f"d{row}" for row in range(90)])
     expected = {}
     for row, similarities in enumerate(queries @ X.T):
         nearest = [other for other in np.argsort(-similarities)[:NEIGHBOURS] if similarities[other] > 0]
         for code in range(9):
             if voters := [other for other in nearest if labels[other, code]]:
                 share = sum(similarities[voters] ** 2) / sum(similarities[nearest] ** 2)
-                expected[row << 32 | code] = share, similarities[voters[0]], [f"d{other}" for other in voters[:2]]
-    votes, (shares, closest, ids) = neighbours.votes(Rows.of(queries)), zip(*expected.values(), strict=True)
+                named = "; ".join(f"d{other}" for other in voters[:MOST_SIMILAR])
+                expected[row << 32 | code] = share, similarities[voters[0]], named
+    batch = Batch([], Rows.of(queries), 1)
+    votes, (shares, closest, ids) = neighbours.search(batch), zip(*expected.values(), strict=True)
     assert votes.pairs.tolist() == list(expected)
     np.testing.assert_allclose([votes.shares, votes.closest], [shares, closest], rtol=1e-5)  # Sums in 32 bits.
     asked = np.append(votes.pairs, pack(np.array([3]), np.array([0])))
-    assert neighbours.similar(Rows.of(queries), asked, 2) == [*ids, []]
+    assert neighbours.reasons(batch, asked)["similar"].tolist() == [*ids, ""]
 
 
 def test_the_network_equals_its_formula():
@@ -230,5 +236,6 @@ def test_on_real_abstracts_it_is_calibrated_and_ahead_of_its_parts(shared):
     papers = [each for each in read_documents(shared("data/mesh/citations-1970s.jsonl.gz")) if int(each.id) % 5]
     training, test = papers[::4], papers[5::24]  # From 1,000 papers, the error varies up to 0.03 by chance.
     blend, svms = (Model.train(training, vocabulary, method=method) for method in ("blend", "svm"))
-    assert mean_precision(blend, test) > max(mean_precision(p, test) for p in (svms, blend.blend.lexicon.ranker)) + 0.05
+    parts = svms, blend.blend.source(TermNames).ranker
+    assert mean_precision(blend, test) > max(mean_precision(part, test) for part in parts) + 0.05
     assert calibration_error(judged(blend, test)) < 0.03

@@ -8,22 +8,25 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from gofast.model.blend.log_loss import logistic_regression, perceptron_steps
+from gofast.core.logistic import logistic_regression
+from gofast.model.blend.learning import perceptron_steps
 
 random = np.random.default_rng(0)
 X = random.normal(size=(640, 5)).astype(np.float32)
-CHANCES = 1 / (1 + np.exp(-(X[:, 0] * X[:, 1] + 2 * X[:, 2] - 1.0).astype(float)))
+PROBABILITIES = 1 / (1 + np.exp(-(X[:, 0] * X[:, 1] + 2 * X[:, 2] - 1.0).astype(float)))
 
 
 def test_regression_takes_a_target_as_partly_right_and_partly_wrong():
     oracle = LogisticRegression(C=1 / 8, solver="newton-cholesky", tol=1e-10)
-    oracle.fit(np.tile(X.astype(float), (2, 1)), np.repeat([1, 0], len(X)), np.concatenate([CHANCES, 1 - CHANCES]))
-    weights, intercept = logistic_regression(X, CHANCES, 8)
-    assert [*weights, intercept] == pytest.approx([*oracle.coef_[0], *oracle.intercept_], abs=1e-5)
+    oracle.fit(
+        np.tile(X.astype(float), (2, 1)), np.repeat([1, 0], len(X)), np.concatenate([PROBABILITIES, 1 - PROBABILITIES])
+    )
+    weights = logistic_regression(np.column_stack([X, np.ones(len(X))]), PROBABILITIES, np.array([8.0] * 5 + [0]))
+    assert weights == pytest.approx([*oracle.coef_[0], *oracle.intercept_], abs=1e-5)
 
 
 def test_perceptron_takes_the_same_steps():
-    right = CHANCES > 0.5
+    right = PROBABILITIES > 0.5
     oracle = MLPClassifier((8,), batch_size=32, learning_rate_init=0.01, alpha=2, shuffle=False, random_state=0)
     oracle.partial_fit(X, right, classes=[False, True])
     *_, last = perceptron_steps(zip(np.split(X, 20), np.split(right, 20), strict=True), 5, 8, rate=0.01, penalty=2)

@@ -10,12 +10,14 @@ from gofast import Document, InputError, Model, Vectorizer, train_svms
 from gofast.core.progress import SILENT
 from gofast.corpus.labelled import labelled
 from gofast.evaluation import cross_validate, evaluate, evaluate_by_date
-from gofast.model.blend import fitting, sample
-from gofast.model.prepared import prepare
+from gofast.model import sample
+from gofast.model.blend import fitting
+from gofast.model.blend.sources import Neighbours
+from gofast.model.prepared import Prepared, prepare
 from gofast.model.settings import TrainingSettings
-from gofast.model.sharding import merge, prepare_once, train_shard
-from gofast.model.solving import Resources
-from gofast.svm.running.shards import Shard, open_shards
+from gofast.svm.running import Resources
+from gofast.svm.running.prepared_file import open_prepared, prepare_once
+from gofast.svm.running.shards import Shard, open_shards, solve_shard
 
 IN_PLANTS = "leaf senescence in maize, with caspase cleavage and death"
 ON_AXONS = "axon synapse dendrite neuron"
@@ -78,7 +80,7 @@ def test_the_blend_learns_only_the_rejected_code_from_such_a_paper(documents, vo
     model = Model.train([*documents[:100], *rejecting], vocabulary, keep_ids=True)
     without, with_them = lessons
     assert (len(with_them), with_them.sum()) == (len(without) + len(rejecting), without.sum())
-    assert set(model.blend.sources.neighbours.ids) == {paper.id for paper in documents[:100]}
+    assert set(model.blend.source(Neighbours).ids) == {paper.id for paper in documents[:100]}
 
 
 def test_a_set_too_large_for_the_sample_keeps_its_rejections(documents, vocabulary, rejecting, monkeypatch):
@@ -100,12 +102,14 @@ def test_a_rejected_code_never_comes_back_for_its_paper(documents, vocabulary, t
 
 
 def test_threads_and_shards_give_the_same_model(documents, vocabulary, rejecting, tmp_path):
-    papers, name, prepared = [*rejecting, *documents[:200]], str(tmp_path / "m"), tmp_path / "p.prepared"
+    papers, name, path = [*rejecting, *documents[:200]], str(tmp_path / "m"), tmp_path / "p.prepared"
     stream = labelled(papers, None, vocabulary, keep_rejecting=True)
-    prepare_once(prepared, lambda: prepare(stream, vocabulary, TrainingSettings(), 1, SILENT), SILENT)
+    prepare_once(path, prepare(stream, vocabulary, TrainingSettings(), 1, SILENT).parts, SILENT)
+    prepared = Prepared.from_archive(archive := open_prepared(path))
+    job = prepared.settings.job(prepared.X, prepared.rejections)
     for number in (1, 2):
-        train_shard(prepared, Shard(number, 2), name, 1, SILENT)
-    merged = merge(prepared, open_shards([name]), Resources(1, SILENT))
+        solve_shard(Shard(number, 2), archive, job, prepared.positives, name, Resources(1))
+    merged = Model.from_prepared(prepared, Resources(1), open_shards([name]))
     assert merged.suggest(papers) == Model.train(papers, vocabulary, threads=3).suggest(papers)
 
 

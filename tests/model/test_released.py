@@ -12,6 +12,7 @@ import pytest
 from gofast import Document, Model, read_documents
 from gofast.cli import main
 from gofast.cli.demo import SAMPLE
+from gofast.model.blend.sources import Neighbours
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -57,7 +58,7 @@ def test_released_shards_merge_as_they_did(tmp_path):
     now, before = Model.load(tmp_path / "model"), Model.load(RELEASED / "format-1-merged.gofast")
     np.testing.assert_equal(*([model.codes, model.index, model.intercepts] for model in (now, before)))
     papers = list(read_documents(RELEASED / "papers.jsonl"))
-    assert now.blend.sources.neighbours.ids == before.blend.sources.neighbours.ids
+    assert now.blend.source(Neighbours).ids == before.blend.source(Neighbours).ids
     assert now.trained_on(list(read_documents(SAMPLE / "test.jsonl"))).all()
     # The merge solves the blend's folds, which agree between builds only within the solver's tolerance.
     np.testing.assert_allclose(now.score(papers, 1).top(1).values, before.score(papers, 1).top(1).values, atol=0.01)

@@ -8,8 +8,7 @@ from scipy import sparse
 from svm.optimality import solve
 
 from gofast.core.sparse import Rows
-from gofast.svm.curves import GRID, curves_of, curves_of_entries
-from gofast.svm.thresholds import LOWEST, choose_thresholds
+from gofast.evaluation.thresholds import GRID, LOWEST, choose_thresholds, curves_of, curves_of_entries
 
 
 def scored(seed, codes):

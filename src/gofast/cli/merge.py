@@ -21,15 +21,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    from gofast.model.sharding import find_prepared, merge
-    from gofast.model.solving import Resources
-    from gofast.svm.running import checkpoints_of, clear_checkpoints
-    from gofast.svm.running.shards import open_shards
+    from gofast.model import Model
+    from gofast.model.prepared import Prepared
+    from gofast.svm.running import Resources, checkpoints_of, clear_checkpoints
+    from gofast.svm.running.shards import find_prepared, open_shards
 
     shards = open_shards(arguments.shards)
-    prepared = find_prepared(shards)
-    guard_model(arguments, str(prepared), *(str(shard.path) for shard in shards))
+    archive = find_prepared(shards)
+    guard_model(arguments, str(archive.path), *(str(shard.path) for shard in shards))
     folder = checkpoints_of(arguments.output)
-    merge(prepared, shards, Resources(arguments.threads, console, folder)).save(arguments.output)
+    resources = Resources(arguments.threads, console, folder)
+    Model.from_prepared(Prepared.from_archive(archive), resources, shards).save(arguments.output)
     clear_checkpoints(folder)
-    console.note(f"wrote {arguments.output}; the shards and {prepared} can be deleted")
+    console.note(f"wrote {arguments.output}; the shards and {archive.path} can be deleted")

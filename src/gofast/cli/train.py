@@ -59,26 +59,30 @@ def _prepare(arguments: Namespace, settings: TrainingSettings, console: Console)
 
 
 def _train_whole(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
-    from gofast.model.solving import Resources
-    from gofast.model.training import train
-    from gofast.svm.running import checkpoints_of, clear_checkpoints, connect
+    from gofast.model import Model
+    from gofast.svm.running import Resources, checkpoints_of, clear_checkpoints, connect
 
     folder = checkpoints_of(arguments.output)
     with nullcontext() if arguments.scheduler is None else connect(arguments.scheduler) as client:
-        model = train(_prepare(arguments, settings, console), Resources(arguments.threads, console, folder, client))
+        resources = Resources(arguments.threads, console, folder, client)
+        model = Model.from_prepared(_prepare(arguments, settings, console), resources)
     model.save(arguments.output)
     clear_checkpoints(folder)
     console.note(f"wrote {arguments.output}")
 
 
 def _train_shard(arguments: Namespace, settings: TrainingSettings, console: Console) -> None:
-    from gofast.model.sharding import prepare_once, prepared_path, train_shard
-    from gofast.svm.running.shards import Shard
+    from gofast.model.prepared import Prepared
+    from gofast.svm.running import Resources
+    from gofast.svm.running.prepared_file import open_prepared, prepare_once, prepared_path
+    from gofast.svm.running.shards import Shard, solve_shard
 
     shard = None if arguments.prepare else Shard.parse(arguments.shard)
     unrelated = {"output", "threads", "shard", "prepare", "quiet", "run", "command_line"}
     options = {name: value for name, value in vars(arguments).items() if name not in unrelated}
     path = prepared_path(arguments.output, _inputs(arguments), options)
-    prepare_once(path, lambda: _prepare(arguments, settings, console), console)
+    prepare_once(path, lambda: _prepare(arguments, settings, console).parts(), console)
     if shard:
-        train_shard(path, shard, arguments.output, arguments.threads, console)
+        prepared = Prepared.from_archive(archive := open_prepared(path))
+        job = prepared.settings.job(prepared.X, prepared.rejections)
+        solve_shard(shard, archive, job, prepared.positives, arguments.output, Resources(arguments.threads, console))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+import gofast
 from gofast.core.document import Document
 from gofast.core.index import Index
 from gofast.core.progress import SILENT, Progress
@@ -28,6 +30,9 @@ from gofast.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
     from gofast.model.blend.blend import Blend
+    from gofast.model.prepared import Prepared
+    from gofast.svm.running import Resources
+    from gofast.svm.running.shards import ShardFile
 
 KIND, FORMAT = "model", 2
 
@@ -97,8 +102,7 @@ class Model(Scorer):
         from gofast.corpus.labelled import labelled
         from gofast.model.prepared import prepare
         from gofast.model.settings import TrainingSettings
-        from gofast.model.solving import Resources
-        from gofast.model.training import train
+        from gofast.svm.running import Resources
 
         checked = TrainingSettings(**settings)
         stream = labelled(
@@ -111,7 +115,45 @@ class Model(Scorer):
             progress=progress,
         )
         prepared = prepare(stream, vocabulary, checked, threads, progress)
-        return train(prepared, Resources(threads, progress, checkpoints, client))
+        return cls.from_prepared(prepared, Resources(threads, progress, checkpoints, client))
+
+    @classmethod
+    def from_prepared(cls, prepared: Prepared, resources: Resources, shards: Sequence[ShardFile] = ()) -> Model:
+        """Train on prepared documents. The SVMs are taken from the shards of a job array, if there are any."""
+        from gofast.model.training import train
+
+        settings, vocabulary, vectorizer = prepared.settings, prepared.vocabulary, prepared.vectorizer
+        trained = train(prepared, resources, shards)
+        record = Record(
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            gofast=gofast.__version__,
+            documents=prepared.X.height,
+            labels=len(prepared.positives.columns),
+            weights=trained.n_weights,
+            unconverged=trained.n_unconverged,
+            vocabulary=vocabulary.summary() if vocabulary else None,
+            settings=settings.as_dict(),
+            thresholds=trained.thresholds.by_group,
+        )
+        if isinstance(vectorizer, Vectorizer) and not settings.keep_words:
+            vectorizer = vectorizer.hashed()
+        model = cls(
+            record=record,
+            codes=trained.codes,
+            names=[vocabulary.name(code) if vocabulary else "" for code in trained.codes],
+            vectorizer=vectorizer,
+            index=trained.weights,
+            intercepts=trained.intercepts,
+            thresholds=trained.thresholds.by_code,
+            frequencies=np.pad(np.diff(prepared.positives.starts), (0, len(trained.codes) - len(prepared.codes))),
+            vetoes=prepared.vetoes,
+            blend=trained.blend,
+            load_vocabulary=lambda: vocabulary,
+            load_fingerprints=lambda: prepared.fingerprints,
+        )
+        if model.blend and vocabulary and settings.exclude:  # They have no SVM, but the blend would find them by name.
+            return model.only(set(model.codes).difference(map(vocabulary.resolve, settings.exclude)))
+        return model
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which appears whole or not at all."""

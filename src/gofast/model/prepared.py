@@ -21,9 +21,9 @@ from gofast.corpus.labelled import has_only_rejections
 from gofast.features import Vectorizer
 from gofast.features.precomputed import GivenFeatures
 from gofast.io.archive import Archive, Part, prefixed
-from gofast.model.blend.sample import Sample
 from gofast.model.pruning import default_prune
 from gofast.model.rejected_codes import Vetoes
+from gofast.model.sample import Sample
 from gofast.model.settings import TrainingSettings
 from gofast.svm.rejections import Rejections
 from gofast.vocabulary import Vocabulary
@@ -175,13 +175,17 @@ def trainable_codes(
     positives = transpose(labels)
     sizes = np.diff(positives.starts)
     if barred := [number for number, code in enumerate(codes) if vocabulary and vocabulary.is_barred(code)]:
-        progress.note(f"dropped {len(barred):,} codes that GO bars from annotation, such as {codes[barred[0]]}")
+        progress.note(f"dropped {_n_codes(len(barred))} that GO bars from annotation, such as {codes[barred[0]]}")
         sizes[barred] = 0
     kept = sorted(np.flatnonzero(sizes >= min_documents).tolist(), key=codes.__getitem__)
     if not kept:
         raise InputError(f"no code has {min_documents:,} documents; the commonest has {sizes.max(initial=0):,}")
     if (sizes[kept] == labels.height).all():
         raise InputError("every document has every code, so there is nothing to tell apart: add documents with others")
-    if dropped := np.count_nonzero(sizes) - len(kept):
-        progress.note(f"dropped {dropped:,} codes with under {min_documents:,} documents")
+    if dropped := int(np.count_nonzero(sizes)) - len(kept):
+        progress.note(f"dropped {_n_codes(dropped)} with under {min_documents:,} documents")
     return [codes[number] for number in kept], take(positives, kept)
+
+
+def _n_codes(count: int) -> str:
+    return "1 code" if count == 1 else f"{count:,} codes"

@@ -1,6 +1,6 @@
 """The words that weighed most in an SVM's score, as the document spells them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,6 @@ from gofast.features.precomputed import GivenFeatures
 
 MOST_WORDS = 5
 _LEAST_SHARE = 0.15  # Of what the weightiest word adds. A word that adds less explains nothing.
-
-
-def listed(lists: Iterable[Iterable[str]]) -> NDArray[np.object_]:
-    """A detail of Scores that has a few words or ids for each entry."""
-    return np.array(["; ".join(items) for items in lists], object)
 
 
 def weightiest_words(

@@ -1,7 +1,9 @@
 """Using a model with another release of its vocabulary, without training it again."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +12,11 @@ from gofast.core.document import Document
 from gofast.core.progress import SILENT, Progress
 from gofast.core.scorer import DEFAULT_TOP, Scorer
 from gofast.core.scores import Scores
-from gofast.model.model import Model
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.releases import map_release
+
+if TYPE_CHECKING:
+    from gofast.model.model import Model
 
 
 class OnRelease(Scorer):

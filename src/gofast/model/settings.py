@@ -11,12 +11,21 @@ from gofast._core import svm as native
 from gofast.core.errors import InputError
 
 if TYPE_CHECKING:
+    from gofast.core.sparse import Rows
     from gofast.svm import SolverSettings
+    from gofast.svm.rejections import Rejections
+    from gofast.svm.running import Job
 
 METHODS = ("blend", "svm")
 GROUPINGS = ("hierarchy", "level", "code", "single")
 AVERAGES = ("micro", "macro")
 SELECTIONS = ("df", "chi2", "z")
+TUNING_DOCUMENTS = 100_000  # The solver's held-out scores are kept for an even sample of at most this many.
+
+
+def tuning_step(n_documents: int) -> int:
+    """One document in so many has its held-out scores kept."""
+    return math.ceil(n_documents / TUNING_DOCUMENTS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +91,24 @@ class TrainingSettings:
         from gofast.svm import SolverSettings
 
         return SolverSettings(self.C, self.cost_factor, self.bias, self.tol, self.max_iterations, self.prune or 0)
+
+    def job(self, X: Rows, rejections: Rejections, fold: int | None = None) -> Job:
+        """The SVMs to be solved, on the words that these settings select. Inner folds are numbered from 1."""
+        import numpy as np
+
+        from gofast.features.selection import STATISTICS, frequent_words
+        from gofast.svm.running import Job
+        from gofast.svm.selected import Selection
+
+        needs_estimates = self.method == "svm" and fold is None  # For its thresholds.
+        return Job(
+            X.keep(frequent_words(X)[X.columns]) if self.select == "df" else X,
+            self.solver(),
+            Selection(self.select, self.words) if self.select in STATISTICS else None,
+            (np.arange(X.height) % tuning_step(X.height) == 0) & needs_estimates,
+            rejections if rejections.codes.height else None,
+            "codes" if fold is None else f"fold {fold}",
+        )
 
     def as_dict(self) -> dict[str, Any]:
         """With numpy's numbers as Python's, ready for JSON."""

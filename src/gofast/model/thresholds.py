@@ -1,24 +1,29 @@
 """A model's thresholds: which held-out scores they come from, and which codes share one."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import reduce
+from itertools import starmap
 
 import numpy as np
+from zlib_ng.zlib_ng import crc32
 
 from gofast.core.errors import InputError
 from gofast.core.index import take, transpose
 from gofast.core.pairs import distinct, pack, pairs_of
 from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
+from gofast.evaluation.splits import Fold, folds_by_key
+from gofast.evaluation.thresholds import (
+    LOWEST,
+    MIN_POSITIVES,
+    Thresholds,
+    best_cut,
+    choose_thresholds,
+    curves_of_entries,
+)
 from gofast.features.selection import STATISTICS
 from gofast.model.prepared import Prepared
-from gofast.model.solving import Resources, solve, tuning_documents
-from gofast.svm.curves import curves_of_entries
-from gofast.svm.thresholds import LOWEST, MIN_POSITIVES, Thresholds, choose_thresholds
-
-if TYPE_CHECKING:
-    from gofast.model.blend.fitting import Fitted
+from gofast.model.settings import tuning_step
+from gofast.svm.running import Resources, solve_codes
 
 FOLDS = 4
 ESTIMATE_REACH = 0.03  # The estimates find the best single threshold well, but stray for a group alone.
@@ -38,7 +43,7 @@ def for_svms(prepared: Prepared, estimates: Rows, resources: Resources) -> Thres
         curves = _curves_by_folds(prepared, settings.threshold_folds or min(FOLDS, height), resources)
         chosen = choose_thresholds(curves, groups, settings.threshold_for)
     else:
-        tuning = positives.keep(tuning_documents(height)[positives.columns])
+        tuning = positives.keep(positives.columns % tuning_step(height) == 0)
         curves = curves_of_entries(prepared.rejections.judged(estimates), tuning, 1)
         chosen = choose_thresholds(curves, groups, settings.threshold_for, ESTIMATE_REACH)
     if np.median(list(chosen.by_group.values())) <= LOWEST:
@@ -46,8 +51,9 @@ def for_svms(prepared: Prepared, estimates: Rows, resources: Resources) -> Thres
     return chosen
 
 
-def for_blend(prepared: Prepared, fitted: Fitted) -> Thresholds:
-    settings, (_, codes, held_out, known) = prepared.settings, fitted
+def for_blend(prepared: Prepared, codes: list[str], held_out: Rows, known: Rows) -> Thresholds:
+    """From the probabilities and the labels of held-out documents, both documents by codes."""
+    settings = prepared.settings
     if len(known.columns) < MIN_POSITIVES:
         return one_for_all(_expected_threshold(held_out, known), len(codes))
     # For micro F, one threshold on probabilities is the best there is: one for each hierarchy would only add noise.
@@ -76,9 +82,11 @@ def _pooled_curve(held_out: Rows, known: Rows) -> Counts:
 
 def _expected_threshold(held_out: Rows, known: Rows) -> float:
     """For too few labels to tune on: half the best micro F, as the probabilities themselves foretell it."""
-    chances = np.sort(held_out.values)[::-1]
-    f = 2 * np.cumsum(chances) / (np.arange(1, len(chances) + 1) + max(chances.sum(), len(known.columns)))
-    return max(round(float(f.max()) / 2, 2), LOWEST_PROBABILITY) if len(f) else 0.5
+    probabilities = held_out.values
+    if not len(probabilities):
+        return 0.5
+    _, f = best_cut(probabilities, probabilities, max(probabilities.sum(), len(known.columns)))
+    return max(round(f / 2, 2), LOWEST_PROBABILITY)
 
 
 def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:
@@ -96,23 +104,26 @@ def _groups(prepared: Prepared, codes: list[str]) -> list[str | None]:
     ]
 
 
-def _curves_by_folds(prepared: Prepared, folds: int, resources: Resources) -> Counts:
-    X, settings, rejections = prepared.X, prepared.settings, prepared.rejections
-    if folds > X.height:
-        raise InputError(f"threshold_folds is {folds}, but there are only {X.height:,} documents")
-    labels, order = transpose(prepared.positives), np.random.default_rng(0).permutation(X.height)
+def _folds(X: Rows, n_folds: int) -> list[Fold]:
+    """Copies of a text have equal rows, and so share a fold, unless there are too few different rows for that."""
+    if n_folds > X.height:
+        raise InputError(f"threshold_folds is {n_folds}, but there are only {X.height:,} documents")
+    hashes = [crc32(values.data, crc32(columns.data)) for columns, values in map(X.row, range(X.height))]
+    return folds_by_key(hashes if len(set(hashes)) >= n_folds else np.arange(X.height), n_folds)
 
-    def curves(fold: int) -> Counts:
-        rest, held = np.flatnonzero(order % folds != fold), np.flatnonzero(order % folds == fold)
-        positives = transpose(take(labels, rest))
-        svms = solve(take(X, rest), positives, rejections.of_documents(rest), settings, resources, fold + 1).models
+
+def _curves_by_folds(prepared: Prepared, n_folds: int, resources: Resources) -> Counts:
+    X, labels, rejections = prepared.X, transpose(prepared.positives), prepared.rejections
+
+    def curves(number: int, fold: Fold) -> Counts:
+        rest, held = fold
+        job = prepared.settings.job(take(X, rest), rejections.of_documents(rest), number)
+        svms = solve_codes(job, transpose(take(labels, rest)), resources).models
         scores = svms.index.top_k(
             take(X, held), 0, intercepts=svms.intercepts, thresholds=LOWEST, threads=resources.threads
         )
         judged = rejections.of_documents(held).judged(transpose(scores))
         return curves_of_entries(judged, transpose(take(labels, held)), -np.inf)
 
-    total = curves(0)
-    for fold in range(1, folds):
-        total = Counts(*map(np.add, total, curves(fold)))
-    return total
+    each = starmap(curves, enumerate(_folds(X, n_folds), 1))
+    return reduce(lambda total, more: Counts(*map(np.add, total, more)), each)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
 from gofast.evaluation.splits import Fold
+from gofast.evaluation.thresholds import ZERO, at, curves_of
 from gofast.experiments.svm.splits import FoldCurves, Split, Trainer, counts_at, tune
 from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.svm import LinearModels, Solver
-from gofast.svm.curves import ZERO, at, curves_of
 
 METHODS = ("none", "df", *STATISTICS)
 SIZES = (10, 100, 1000)

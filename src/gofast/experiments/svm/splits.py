@@ -11,8 +11,8 @@ from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
 from gofast.evaluation.splits import Fold, folds_by_key, stratified_folds
+from gofast.evaluation.thresholds import GRID, at, best_step, curves_of, joined, scored
 from gofast.svm import LinearModels, Solver, SolverSettings
-from gofast.svm.curves import GRID, at, best_step, curves_of, joined, scored
 from gofast.svm.selected import solve_selected
 
 Numbers = NDArray[np.int64]

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.evaluation import Counts
+from gofast.evaluation.thresholds import GRID, scored
 from gofast.experiments.plots import Plot, Series
 from gofast.experiments.report import Cell, Report, Table
 from gofast.experiments.svm.hierarchy import NO_LEVEL, HierarchyStudy
 from gofast.experiments.svm.selection import METHODS
 from gofast.experiments.svm.temporal import EARLY, KEPT
-from gofast.svm.curves import GRID, scored
 
 MEASURES = ("recall", "precision", "f1")
 SIGNIFICANCE = 0.01

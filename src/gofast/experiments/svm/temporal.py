@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from gofast.core.index import take, transpose
 from gofast.core.sparse import Rows
 from gofast.evaluation import Counts
+from gofast.evaluation.thresholds import curves_of
 from gofast.experiments.svm.data import Dataset, sample_of_codes
 from gofast.experiments.svm.splits import FoldCurves, Numbers, Trainer, counts_at, tune
 from gofast.svm import Solver
-from gofast.svm.curves import curves_of
 
 EARLY = 5  # A code's training ends at this positive.
 KEPT = (1, 2, 3, 4)  # How many of those it keeps.

@@ -3,36 +3,56 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from gofast.core.document import Document
+from gofast.core.errors import InputError
 from gofast.core.index import Index, take
-from gofast.core.pairs import pack, unpack
+from gofast.core.pairs import Pairs, distinct, pack, pairs_of, unpack
+from gofast.core.ranking import rank_by_probability
 from gofast.core.scores import Scores
 from gofast.core.sparse import Rows
 from gofast.core.threads import thread_count
 from gofast.io.archive import Archive, Part, prefixed
-from gofast.lexical import Ranker
 from gofast.model.blend.network import Network
-from gofast.model.blend.signals import SVM_CANDIDATES, Lexicon, Sources
-from gofast.model.reasons import listed
+from gofast.model.blend.sources import SOURCES
+from gofast.model.blend.sources.source import Batch, Signals, Source
+from gofast.model.blend.sources.svms import SVM_CANDIDATES, Svms
 
-MOST_SIMILAR = 3
+_FORMAT_1_SOURCES = ["svms", "neighbours", "term names", "journals"]  # A file that lists no sources has these.
 # Documents that one thread takes from start to finish. Each chunk reads the SVMs' weights anew, so large is cheaper.
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 1024
+
+_Kind = TypeVar("_Kind", bound=Source)
+
+
+def describe(sources: Sequence[Source], batch: Batch, choose: Callable[[Pairs], Pairs]) -> tuple[Pairs, Signals]:
+    """The candidates, sorted, and all their signals. `choose` makes the candidates from what the sources propose."""
+    searches = [(source, source.search(batch)) for source in sources]
+    candidates = distinct(choose(np.concatenate([source.propose(found) for source, found in searches])))
+    signals: Signals = {"guess": np.full(len(candidates), -np.inf, np.float32)}
+    of_documents: Signals = {}
+    for source, found in searches:
+        own = source.signals(batch, found, candidates)
+        signals |= own | {"guess": np.maximum(signals["guess"], own.get("guess", -np.inf))}
+        of_documents |= source.document_signals(batch, found)
+    of_documents["length"] = np.log1p(np.diff(batch.X.starts), dtype=np.float32) / 4
+    of_documents["has_title"] = np.array([bool(each.title and each.abstract) for each in batch.documents], bool)
+    rows = unpack(candidates)[0]
+    return candidates, signals | {name: values[rows] for name, values in of_documents.items()}
 
 
 @dataclass(frozen=True)
 class Blend:
-    sources: Sources
-    lexicon: Lexicon
+    sources: Sequence[Source]
     network: Network
     wanted: NDArray[np.bool_] | None = None  # The codes that may be suggested, if not all. It changes no score.
 
@@ -40,22 +60,29 @@ class Blend:
     def from_archive(
         cls, archive: Archive, index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
     ) -> Blend:
-        columns = archive.array("ranker_columns")
+        kinds, names = {kind.name: kind for kind in SOURCES}, _FORMAT_1_SOURCES
+        if "sources" in archive:
+            names = msgspec.json.decode(archive.array("sources").data, type=list[str])
+        if missing := set(names).difference(kinds):
+            problem = f"its blend has a source that this gofast lacks ({min(missing)}): upgrade gofast, or train again"
+            raise InputError.at(archive.path, None, problem)
+        svms = Svms(index, intercepts, frequencies)
         return cls(
-            Sources.from_archive(archive, index, intercepts, frequencies),
-            Lexicon(Ranker.from_archive(archive.section("ranker")) if len(columns) else None, columns),
+            [svms if name == svms.name else kinds[name].from_archive(archive) for name in names],
             Network.from_archive(archive.section("network")),
             archive.array("wanted") if "wanted" in archive else None,
         )
 
     def parts(self) -> dict[str, Part]:
         return {
-            **self.sources.parts(),
-            **prefixed("ranker", self.lexicon.ranker.parts() if self.lexicon.ranker else {}),
-            "ranker_columns": self.lexicon.columns,
+            "sources": msgspec.json.encode([source.name for source in self.sources]),
+            **{name: part for source in self.sources for name, part in source.parts().items()},
             **prefixed("network", self.network.parts()),
             **({} if self.wanted is None else {"wanted": self.wanted}),
         }
+
+    def source(self, kind: type[_Kind]) -> _Kind:
+        return next(source for source in self.sources if isinstance(source, kind))
 
     def only(self, wanted: NDArray[np.bool_]) -> Blend:
         return replace(self, wanted=wanted if self.wanted is None else wanted & self.wanted)
@@ -85,33 +112,29 @@ class Blend:
     def _score(
         self, documents: Sequence[Document], X: Rows, codes: Sequence[str], top: int, thresholds: NDArray[np.float32]
     ) -> Scores:
-        more = None
-        if top > SVM_CANDIDATES or self.wanted is not None:  # The usual candidates may be too few to fill the list.
-            more = self.sources.index.top_k(X, top, intercepts=self._wanted_intercepts, threads=1)
-        pairs, signals = self.sources.candidates(documents, X, self.lexicon.rank(documents, 1), 1, more)
+        def choose(proposed: Pairs) -> Pairs:
+            if top <= SVM_CANDIDATES and self.wanted is None:
+                return proposed
+            # The usual candidates may be too few to fill the list.
+            more = self.source(Svms).weights.top_k(X, top, intercepts=self._wanted_intercepts, threads=1)
+            return np.append(proposed, pairs_of(more))
+
+        pairs, signals = describe(self.sources, Batch(documents, X, 1), choose)
         values = self.network.probabilities(signals)
         rows, columns = unpack(pairs)
-        order = np.argsort((rows << 32) - values.view(np.int32), kind="stable")  # Positive floats order as their bits.
         if self.wanted is not None:
-            order = order[self.wanted[columns[order]]]
-        starts = np.searchsorted(rows[order], np.arange(len(documents) + 1))
-        columns, values = columns[order], values[order]
-        scores = Scores(codes, starts, columns.astype(np.int32), values, values >= thresholds[columns])
-        return scores.keep(scores.assigned | (scores.ranks <= top))
+            kept = self.wanted[columns]
+            rows, columns, values = rows[kept], columns[kept], values[kept]
+        return rank_by_probability(codes, len(documents), rows, columns, values, values >= thresholds[columns], top)
 
     def reasons(
         self, documents: Sequence[Document], X: Rows, scores: Scores, threads: int | None
     ) -> dict[str, NDArray[Any]]:
-        """For each entry, the ranker's evidence and the most similar training documents that have the code."""
-        found = {}
-        if self.lexicon.ranker:
-            own = np.full(len(scores.codes), -1)
-            own[self.lexicon.columns] = np.arange(len(self.lexicon.columns))
-            found = self.lexicon.ranker.evidence(documents, scores.rows, own[scores.columns], threads)
-        similar = self.sources.neighbours.similar(X, pack(scores.rows, scores.columns), MOST_SIMILAR, threads)
-        return found | {"similar": listed(similar)}
+        """The sources' evidence for each entry. The ranker's phrase is shown before the similar documents."""
+        batch, pairs = Batch(documents, X, threads), pack(scores.rows, scores.columns)
+        return {name: each for source in reversed(self.sources) for name, each in source.reasons(batch, pairs).items()}
 
     @cached_property
     def _wanted_intercepts(self) -> NDArray[np.float32]:
-        intercepts = self.sources.intercepts
+        intercepts = self.source(Svms).intercepts
         return intercepts if self.wanted is None else np.where(self.wanted[: len(intercepts)], intercepts, -np.inf)

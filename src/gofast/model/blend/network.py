@@ -56,7 +56,7 @@ class Network:
             block = np.ascontiguousarray(values[start : start + _BLOCK]).clip(*self.bounds)
             hidden = self._layer.dense(self._as_rows(block), intercepts=self.biases, threads=1)
             odds[start : start + _BLOCK] = np.einsum("ij,j->i", np.maximum(hidden, 0, out=hidden), self.outputs)
-        return chances(odds + self.offset)
+        return sigmoid(odds + self.offset)
 
     @cached_property
     def _layer(self) -> Index:
@@ -73,6 +73,6 @@ class Network:
         return Rows(starts[: len(dense) + 1], columns[: dense.size], dense.ravel(), len(self.inputs))
 
 
-def chances(odds: NDArray[np.float32]) -> NDArray[np.float32]:
-    """From log odds, which are first kept where 32 bits can tell the result from 0 and from 1."""
+def sigmoid(odds: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Probabilities from log odds, which are first kept where 32 bits can tell the result from 0 and from 1."""
     return 1 / (1 + np.exp(-odds.clip(-30, 15)))

@@ -1,7 +1,12 @@
-"""The unit of work: some codes, solved over one read-only matrix."""
+"""The unit of work: a block of codes, solved over one read-only matrix.
 
+A code's model does not depend on how the codes are cut into blocks, but the time does.
+"""
+
+import math
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,8 +19,13 @@ from gofast.io.archive import Archive, Part
 from gofast.svm import LinearModels, Solved, Solver, SolverSettings
 from gofast.svm.rejections import Rejections
 from gofast.svm.selected import SelectingSolver, Selection
+from gofast.svm.solver import TEAM
 
 Codes = NDArray[np.int64]
+
+# The solver's lanes run part empty at the end of a block, so a smaller one wastes more; a larger one risks more work.
+BLOCK_CODES = 1024
+_LAST_PARTS = 4
 
 
 class Block(NamedTuple):
@@ -37,28 +47,31 @@ class Block(NamedTuple):
     def from_archive(cls, archive: Archive) -> Self:
         models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
         solved = Solved(models, archive.rows("held_out"), archive.array("converged"))
-        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"  # Which did not say.
+        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"  # Which kept no build.
         return cls(archive.array("codes"), solved, build)
 
 
+@dataclass(eq=False)
 class Job:
     """All that a block needs but its own positives. Each process that holds it packs the matrix once, on first use."""
 
-    def __init__(
-        self,
-        X: Rows,
-        settings: SolverSettings,
-        selection: Selection | None,
-        tuning_documents: NDArray[np.bool_] | None,
-        rejections: Rejections | None = None,
-    ) -> None:
-        self.X, self.settings, self.selection, self.tuning_documents = X, settings, selection, tuning_documents
-        self.rejections = rejections
+    X: Rows
+    settings: SolverSettings
+    selection: Selection | None = None  # Gives each code only its own best words.
+    tuning_documents: NDArray[np.bool_] | None = None  # Those whose held-out scores are wanted, if not all.
+    rejections: Rejections | None = None  # X's last rows, which only the codes that they reject may learn from.
+    name: str = "codes"  # What the progress bar and the checkpoints call it, such as "fold 2".
+
+    def __post_init__(self) -> None:
         self._solver: Solver | SelectingSolver | None = None
         self._packing = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.X, self.settings, self.selection, self.tuning_documents, self.rejections)
+        return Job, tuple(getattr(self, field.name) for field in fields(self))
+
+    def release(self) -> None:
+        """Free the packed matrix."""
+        self._solver = None
 
     def solve(self, codes: Codes, positives: Rows, advance: Callable[[int], None] | None = None) -> Block:
         """Solve one block, on one thread. `positives` has a row for each of its codes."""
@@ -78,7 +91,32 @@ class Job:
         return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
 
 
-def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: Progress) -> Solved:
+def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
+    """Deal the codes out like cards, the commonest first, so that every hand is about the same work.
+
+    They go a team at a time, unless that would leave a hand empty, since the solver takes common codes together.
+    Codes with the same first document go side by side, since it solves equal ones once.
+    """
+    first_documents = np.append(positives.columns, np.int32(0))[positives.starts[codes]]
+    order = codes[np.lexsort((first_documents, -np.diff(positives.starts)[codes]))]
+    owners = np.arange(len(order)) // np.clip(len(order) // hands, 1, TEAM) % hands
+    return [order[owners == hand] for hand in range(hands)]
+
+
+def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:
+    """Blocks of equal work, the same number for every worker.
+
+    Workers differ in speed, so the last round is cut finer: those that are ahead then take more of it.
+    """
+    blocks = deal(codes, positives, min(len(codes), workers * math.ceil(len(codes) / (workers * BLOCK_CODES))))
+    if workers == 1:
+        return blocks
+    last = np.concatenate(blocks[-workers:])
+    parts = math.ceil(_LAST_PARTS * len(last) / (workers * BLOCK_CODES))
+    return blocks[:-workers] + deal(last, positives, min(len(last), workers * parts))
+
+
+def join(blocks: Sequence[Block], X: Rows, progress: Progress) -> Solved:
     """Put the blocks' codes back in order."""
     if len(builds := sorted({block.build for block in blocks})) > 1:
         progress.note(
@@ -98,9 +136,9 @@ def join(blocks: Sequence[Block], n_features: int, n_documents: int, progress: P
     solved = [block.solved for block in blocks]
     return Solved(
         LinearModels(
-            stacked([part.models.rows for part in solved], n_features),
+            stacked([part.models.rows for part in solved], X.width),
             joined([part.models.intercepts for part in solved], np.float32)[order],
         ),
-        stacked([part.held_out for part in solved], n_documents),
+        stacked([part.held_out for part in solved], X.height),
         joined([part.converged for part in solved], np.bool_)[order],
     )

@@ -36,8 +36,8 @@ class Checkpoints:
     A solution depends on the job, whose digest is in the blocks' names, and on the build, which each block records.
     """
 
-    def __init__(self, folder: str | os.PathLike[str], name: str, job: Job, positives: Rows) -> None:
-        self._folder, self._name, self._n_codes = Path(folder), name.replace(" ", "-"), positives.height
+    def __init__(self, folder: str | os.PathLike[str], job: Job, positives: Rows) -> None:
+        self._folder, self._name, self._n_codes = Path(folder), job.name.replace(" ", "-"), positives.height
         tuning = b"all" if job.tuning_documents is None else job.tuning_documents
         rejected = [job.rejections.codes] if job.rejections else []
         self._digest = digest(job.X, positives, repr((job.settings, job.selection)).encode(), tuning, *rejected)

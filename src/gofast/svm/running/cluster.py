@@ -12,8 +12,7 @@ import gofast
 from gofast.core.errors import GofastError
 from gofast.core.index import take
 from gofast.core.sparse import Rows
-from gofast.svm.running.blocks import Block, Codes, Job
-from gofast.svm.running.planning import plan
+from gofast.svm.running.blocks import Block, Codes, Job, plan
 
 MAX_SENDINGS = 3  # The matrix is sent again only if every worker that held it has died.
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,12 +13,17 @@ from typing import NamedTuple, Self
 import msgspec
 import numpy as np
 
+from gofast.core.build_id import build_name
 from gofast.core.errors import InputError
+from gofast.core.index import take
+from gofast.core.progress import Progress
 from gofast.core.sparse import Rows
 from gofast.io.archive import Archive, write_archive
-from gofast.svm.running.blocks import Block, Codes
-from gofast.svm.running.checkpoints import FOLDER_SUFFIX
-from gofast.svm.running.planning import deal
+from gofast.svm import Solved
+from gofast.svm.running.blocks import Block, Job, deal, join
+from gofast.svm.running.checkpoints import FOLDER_SUFFIX, checkpoints_of, clear_checkpoints
+from gofast.svm.running.prepared_file import open_prepared
+from gofast.svm.running.solving import Resources, solve_codes
 
 KIND, VERSION = "shard", 1
 MAX_SHARDS = 100_000
@@ -37,14 +43,6 @@ class Shard(NamedTuple):
             )
         return cls(int(found[1]), int(found[2]))
 
-    def codes(self, positives: Rows) -> Codes:
-        """Its share, which is about as much work as any other's."""
-        return deal(np.arange(positives.height), positives, self.total)[self.number - 1]
-
-    def path(self, model: str | os.PathLike[str]) -> Path:
-        """Its file, beside the model that it is part of."""
-        return Path(f"{os.fspath(model)}.shard-{self.number}-of-{self.total}")
-
 
 class Record(msgspec.Struct, frozen=True):
     shard: Shard
@@ -58,8 +56,35 @@ class ShardFile(NamedTuple):
     archive: Archive
 
 
-def write_shard(path: Path, record: Record, block: Block) -> None:
-    write_archive(path, KIND, VERSION, record, block.parts())
+def solve_shard(shard: Shard, prepared: Archive, job: Job, positives: Rows, model: str, resources: Resources) -> None:
+    """Solve this shard's share of a job that came from `prepared`, and write it beside the model."""
+    codes = deal(np.arange(positives.height), positives, shard.total)[shard.number - 1]
+    path = Path(f"{model}.shard-{shard.number}-of-{shard.total}")
+    folder = checkpoints_of(path)
+    share = replace(job, rejections=job.rejections.of_codes(codes)) if job.rejections else job
+    solved = solve_codes(share, take(positives, codes), resources._replace(checkpoints=folder))
+    record = Record(shard, Path(prepared.path).name, prepared.record)
+    write_archive(path, KIND, VERSION, record, Block(codes, solved, build_name()).parts())
+    clear_checkpoints(folder)
+    resources.progress.note(f"wrote {path}, with {len(codes):,} of the {positives.height:,} codes")
+
+
+def find_prepared(shards: Sequence[ShardFile]) -> Archive:
+    """The file beside the shards that they were solved from."""
+    places = [shard.path.with_name(Path(shard.record.prepared).name) for shard in shards]
+    for path in filter(Path.exists, places):
+        if (prepared := open_prepared(path)).record == shards[0].record.digest:
+            return prepared
+    raise InputError.at(places[0], None, "merging needs this file of prepared text, as the shards had it, beside them")
+
+
+def join_shards(shards: Sequence[ShardFile], X: Rows, n_codes: int, progress: Progress) -> Solved:
+    blocks = [Block.from_archive(shard.archive) for shard in shards]
+    if not np.array_equal(np.sort(np.concatenate([block.codes for block in blocks])), np.arange(n_codes)):
+        raise InputError(
+            "these shards are from builds of gofast that share out the codes differently: run all with one"
+        )
+    return join(blocks, X, progress)
 
 
 def open_shards(names: Iterable[str | os.PathLike[str]]) -> list[ShardFile]:
