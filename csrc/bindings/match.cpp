@@ -64,7 +64,7 @@ Array<float> products(const RowArrays& terms, const RowArrays& texts, const Arra
   return to_array(std::move(sums));
 }
 
-// Python's cycle collector would walk the growing result again and again, and find nothing.
+// Pauses Python's cycle collector, which would walk the growing result again and again, and find nothing.
 struct CollectorPause {
   const bool was_on = PyGC_Disable();
   ~CollectorPause() {
@@ -78,7 +78,7 @@ struct CollectorPause {
 py::list as_objects(const py::type& type, const Array<int64_t>& starts, const Table& table,
                     const py::list& labels, const py::function& label) {
   const auto mentions = as_rows<match::Mention>(table);
-  // Abstracts use the same few offsets.
+  // Abstracts use the same few offsets, so each small integer object is made once.
   std::vector<py::object> shared(std::min<size_t>(mentions.size(), 4096));
   const auto number = [&](uint32_t value) -> py::object {
     if (value >= shared.size()) return py::int_(value);

@@ -13,7 +13,7 @@ std::string_view bytes(std::span<const T> entries) {
   return {reinterpret_cast<const char*>(entries.data()), entries.size_bytes()};
 }
 
-// Tells nearly all rows apart, so that sorting seldom has to look at them.
+// A hash that tells nearly all rows apart, so that sorting seldom has to compare their entries.
 uint32_t fingerprint(std::span<const int32_t> columns, std::span<const float> values) {
   uint32_t sum = 0;
   for (size_t i = 0; i < columns.size(); i++) {

@@ -16,7 +16,7 @@ constexpr size_t kMostLetters = 10, kMostWords = 3;  // An abbreviation may have
 
 struct Definition {
   std::vector<Mention> meanings;
-  std::vector<int32_t> related;  // The codes of all that is mentioned in the long form.
+  std::vector<int32_t> related;  // The codes that are mentioned within the long form.
 };
 
 struct Words {
@@ -60,7 +60,7 @@ auto first_from(std::span<Mention> mentions, size_t word) {
 Definition define(std::span<Mention> mentions, size_t first, size_t end) {
   Definition definition;
   for (auto at = first_from(mentions, first); at != mentions.end() && at->start < end; at++) {
-    if (at->end > end || (at->traits & kLoose)) continue;
+    if (at->end > end || (at->flags & kLoose)) continue;
     definition.related.push_back(at->code);
     if (at->start == first && at->end == end) definition.meanings.push_back(*at);
   }
@@ -99,11 +99,11 @@ void resolve_abbreviations(text::Text text, std::span<const text::Token> tokens,
         const auto& [meanings, related] = found->second;
         const std::span<Mention> own(mentions.data(), matched);
         for (auto at = first_from(own, first); at != own.end() && at->start == first; at++) {
-          if (at->end == end && std::ranges::count(related, at->code) == 0) at->traits |= kOverruled;
+          if (at->end == end && std::ranges::count(related, at->code) == 0) at->flags |= kOverruled;
         }
         for (const Mention& meaning : meanings) {
           mentions.push_back(
-              {meaning.entry, meaning.code, first, end, meaning.cost, meaning.traits | kAbbreviated});
+              {meaning.entry, meaning.code, first, end, meaning.cost, meaning.flags | kAbbreviated});
         }
       }
       if (!words.dashed_to_next(end - 1)) break;

@@ -12,8 +12,8 @@
 namespace gofast::match {
 
 // Each use of a defined abbreviation, anywhere in the text, becomes a mention of what its long form matched.
-// What the vocabulary alone would take it for is marked kOverruled, unless that is mentioned in the long
-// form. The mentions are counted in words, and come and go in the order of keep_cheapest.
+// Any other code that the abbreviation matches is marked kOverruled, unless the long form mentions it too.
+// Offsets count words, and the mentions are in the order of keep_cheapest both before and after.
 void resolve_abbreviations(text::Text text, std::span<const text::Token> tokens,
                            std::vector<Mention>& mentions);
 

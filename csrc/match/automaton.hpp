@@ -17,14 +17,14 @@ constexpr uint32_t kDeletionCost = 2;
 // A state is known by its slot in the table, where it is filed under the transition that leads to it.
 struct State {
   int32_t parent = kNoState, word = 0;
-  uint32_t successors = 0;  // Has bit (word % 32) set for each word that leads on.
+  uint32_t successors = 0;  // Bit (word % 32) is set for each word that has a transition from here.
   int32_t first_ending = -1;
 };
 
 // A term that a state accepts.
 struct Ending {
   int32_t entry, code;
-  uint16_t pauses;  // How many the term itself has, as in "E. coli". A match may cross no more.
+  uint16_t pauses;  // How many Gap::kPause the term itself has, as "E. coli" does. A match may cross no more.
   uint8_t deleted, last;
   Signs signs = 0;
 };
@@ -54,7 +54,8 @@ class Automaton {
   // The caller owns the arrays. Throws std::invalid_argument if they do not fit together.
   Automaton(std::span<const State> states, std::span<const Ending> endings);
 
-  // False if the word surely leads nowhere. It takes no branch, so many calls can wait on memory together.
+  // False only if the state has no transition for the word. It has no branch, so the memory reads of many
+  // calls can overlap.
   bool may_step(int32_t from, int32_t word) const {
     const uint64_t hash = hash_of(from, word);
     return !(~filter_[filter_slot(hash)] & filter_bits(hash));
@@ -80,7 +81,7 @@ class Automaton {
 
   std::span<const State> states_;
   std::span<const Ending> endings_;
-  // A Bloom filter of the transitions. Most steps lead nowhere, and it says so from within the cache.
+  // A Bloom filter of the transitions. Most steps fail, and it is small enough to say so from the cache.
   std::vector<uint64_t> filter_;
 };
 

@@ -15,18 +15,19 @@ constexpr size_t kLongestWithDeletion = 32;
 constexpr size_t kLongestAcronym = 6;
 
 struct TermWord {
-  size_t first, last;  // Its pieces.
+  // The range of its pieces, which are the parts that `pieces` in english.hpp cuts it into.
+  size_t first, last;
   bool content, has_digit;
 };
 
-// One way through the trie.
+// One path through the trie: the words of an entry, perhaps with one deleted.
 struct Path {
   size_t first, size;  // In the list of all paths' words.
   Ending ending;
   int32_t deleted_word;  // Its first piece, or -1.
 };
 
-// MAP, cAMP and Fe, but not Map.
+// True for MAP, cAMP and Fe, but not for Map.
 bool looks_like_acronym(const std::string& piece) {
   return piece.size() <= kLongestAcronym &&
          std::any_of(piece.begin() + (piece.size() > 2), piece.end(), is_capital);
@@ -65,7 +66,7 @@ class Compiler {
   }
 
   void finish(Tables& tables) {
-    if (settings_.guard_deletions) keep_telling_words();
+    if (settings_.guard_deletions) keep_rarest_words();
     std::ranges::sort(paths_, [&](const Path& a, const Path& b) {
       const auto left = words_of(a), right = words_of(b);
       const auto order =
@@ -99,7 +100,7 @@ class Compiler {
     return word == "non" || word == "not" || word == "no" || word == "anti" || word == "without";
   }
 
-  // Case matters in an acronym that is the whole term, and in one that would else read as a function word.
+  // Case matters in an acronym that is the whole term, and in one that is spelled like a function word.
   void add_word(text::Text term, const text::Token& token, bool alone) {
     TermWord word{pieces_.size(), 0, !is_function_word(token.word), false};
     const auto pieces = pieces_of(term, token, settings_.variants);
@@ -127,8 +128,8 @@ class Compiler {
 
   std::span<const int32_t> words_of(const Path& path) const { return {&path_words_[path.first], path.size}; }
 
-  // The word that the fewest entries have says the most, so it may not be the deleted one.
-  void keep_telling_words() {
+  // Drops the paths that delete a term's rarest word, since that word best tells the term from others.
+  void keep_rarest_words() {
     std::vector<size_t> uses(words_.size());
     for (const Path& path : paths_) {
       if (path.ending.deleted) continue;

@@ -24,7 +24,7 @@ constexpr std::string_view kFunctionWords[] = {
     "was", "we", "were", "what", "when", "where", "whereas", "whether", "which", "while", "who", "whose", "will",
     "with", "within", "without", "would"};
 
-// From U+03B1 on. The eighteenth is the final sigma.
+// The Greek letters from U+03B1 on. Sigma comes twice, because it has a final form.
 constexpr std::string_view kGreek[] = {
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu",
     "xi", "omicron", "pi", "rho", "sigma", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"};
@@ -48,7 +48,7 @@ constexpr Rewrite kClassicalPlurals[] = {
     {"i", "us"}, {"a", "um"}, {"a", "on"}, {"ae", "a"}, {"ices", "ex"}, {"ices", "ix"}, {"mata", "ma"},
     {"ses", "sis"}};
 
-// From a verb or an adjective to its noun.
+// Suffix rules that turn a verb or an adjective into its noun.
 constexpr Rewrite kDerivations[] = {
     {"ate", "ation"}, {"ates", "ation"}, {"ated", "ation"}, {"ating", "ation"}, {"atory", "ation"},
     {"ize", "ization"}, {"izes", "ization"}, {"ized", "ization"}, {"izing", "ization"},
@@ -118,17 +118,17 @@ bool sound_alike(char first, char second) {
   });
 }
 
-// A vowel, an h or a doubled letter: the ones that writers are unsure of.
+// Whether this is a vowel, an h or a doubled letter, which are the letters that writers often get wrong.
 bool is_easily_dropped(std::string_view word, size_t at) {
   return sound_alike(word[at], 'a') || word[at] == 'h' || word[at] == word[at - 1];
 }
 
-// Trying every rule on every new word would be a third of the matcher's work. A sieve gives, as a bit mask,
-// the rules that agree with a word in two letters: its first two, or its last two.
-class Sieve {
+// Trying every rule on every new word would be a third of the matcher's work. This filter gives, as a bit
+// mask, the rules that agree with a word in its first two letters, or in its last two.
+class RuleFilter {
  public:
   template <class Rules>
-  constexpr Sieve(const Rules& rules, bool from_end, int side = 0) : from_end_(from_end) {
+  constexpr RuleFilter(const Rules& rules, bool from_end, int side = 0) : from_end_(from_end) {
     static_assert(sizeof rules / sizeof *rules <= 64);
     for (uint64_t bit = 1; const auto& rule : rules) {
       const std::string_view letters = side_of(rule, side);
@@ -163,11 +163,11 @@ class Sieve {
   uint64_t masks_[2][32] = {};
 };
 
-constexpr Sieve kGreekStarts(kEmbeddedGreek, false), kBritishStarts(kBritishParts, false),
+constexpr RuleFilter kGreekStarts(kEmbeddedGreek, false), kBritishStarts(kBritishParts, false),
     kBritishEnds(kBritishEndings, true), kDerivedEnds(kDerivations, true),
     kUnderivedStarts(kUnderived, false);
-constexpr Sieve kIrregularEnds[] = {{kIrregularPlurals, true, 0}, {kIrregularPlurals, true, 1}};
-constexpr Sieve kClassicalEnds[] = {{kClassicalPlurals, true, 0}, {kClassicalPlurals, true, 1}};
+constexpr RuleFilter kIrregularEnds[] = {{kIrregularPlurals, true, 0}, {kIrregularPlurals, true, 1}};
+constexpr RuleFilter kClassicalEnds[] = {{kClassicalPlurals, true, 0}, {kClassicalPlurals, true, 1}};
 
 // The name of the Greek letter that the text starts with, if any, and the bytes that it takes there.
 std::pair<std::string_view, size_t> greek_at(std::string_view text) {
@@ -249,7 +249,7 @@ std::string standard_form(std::string word) {
   for (size_t at = 0; at + 2 < word.size(); at++) {  // Not at the end, where -ae is a plural.
     kBritishStarts.for_each({&word[at], 2}, [&](int rule) {
       const auto& [british, american] = kBritishParts[rule];
-      // "our" only after a syllable, unlike in "course".
+      // "our" is British only after a syllable, and so not in "course".
       if (word.compare(at, british.size(), british) == 0 && (at >= 3 || british != "our")) {
         word.replace(at, british.size(), american);
       }

@@ -13,7 +13,7 @@ namespace {
 // A character is edited only if one of the two words is longer than kShort.
 constexpr size_t kShort = 8, kLongest = 64;
 
-// Never a word with a digit, so that no edit changes a number.
+// A word with a digit is never edited, so that no edit changes a number.
 bool is_editable(std::string_view word) {
   return word.size() >= kShort && word.size() <= kLongest &&
          std::ranges::all_of(word, [](char letter) { return letter >= 'a' && letter <= 'z'; });
@@ -70,10 +70,10 @@ Lexicon::Lexicon(text::WordTable words, std::span<const NearSlot> near, const Se
 
 void Lexicon::read(const std::string& piece, std::vector<Reading>& readings) const {
   const size_t first = readings.size();
-  const auto add = [&](int32_t word, uint8_t traits) {  // The cheaper readings come first.
+  const auto add = [&](int32_t word, uint8_t flags) {  // The cheaper readings come first.
     if (word != text::WordTable::kAbsent &&
         std::none_of(readings.begin() + first, readings.end(), [&](Reading r) { return r.word == word; })) {
-      readings.push_back({word, traits != 0, traits});
+      readings.push_back({word, flags != 0, flags});
     }
   };
   const std::string word = lower_case(piece), key = key_of(word, settings_);
@@ -89,7 +89,7 @@ void Lexicon::read(const std::string& piece, std::vector<Reading>& readings) con
       add(words_.find(standard_form(std::move(relative.word))), relative.derived ? +kDerived : 0);
     }
   }
-  // A word that the vocabulary knows is no slip for another.
+  // A word that the vocabulary has is never taken as a typo for another.
   if (!settings_.character_edits || readings.size() > first || !is_editable(key)) return;
   uint32_t hashes[kLongest];
   size_t count = 0;

@@ -11,9 +11,10 @@
 
 namespace gofast::match {
 
+// A word of the lexicon that a piece of a text can stand for, and at what cost.
 struct Reading {
   int32_t word;
-  uint8_t cost, traits;
+  uint8_t cost, flags;
   bool ends_piece = false;
 };
 
@@ -24,8 +25,8 @@ struct NearSlot {
   int32_t word = -1;
 };
 
-// The form in which a piece of a term is filed, if its case does not matter. If it does, that is the piece
-// itself, which has a capital and so cannot be mistaken for one of these.
+// The key under which a piece of a term is stored if its case does not matter. A piece whose case matters is
+// its own key: it has a capital, so it cannot collide with these.
 std::string key_of(const std::string& piece, const Settings& settings);
 
 std::vector<NearSlot> index_near_words(const text::WordTable& words);

@@ -38,7 +38,7 @@ Found Matcher::find(std::span<const text::Text> texts, bool keep_overruled, cons
       const auto mentions = scanner->scan(texts[*item], keep_overruled);
       each[*item].assign(mentions.begin(), mentions.end());
       queue.finish();
-      if (scanner->is_bloated()) scanner = std::make_unique<Scanner>(lexicon_, automaton_, settings_);
+      if (scanner->is_oversized()) scanner = std::make_unique<Scanner>(lexicon_, automaton_, settings_);
     }
     return_scanner(std::move(scanner));
   });

@@ -6,7 +6,7 @@
 // Signs. A word with a sign does not match the same word with another (see signs.hpp).
 //
 // Costs. Words inserted between those of the term cost 1 each. Instead, one word of the term may be deleted,
-// at 2. A slip of one character costs 1, and so does a derived form, which allows no word to be inserted or
+// at 2. A typo of one character costs 1, and so does a derived form, which allows no word to be inserted or
 // deleted. For each code and span the cheapest match is kept.
 //
 // Overlaps. Every match is found, and those that a better one covers are marked kOverruled: see overlaps.hpp.
@@ -52,8 +52,8 @@ class Matcher {
   Lexicon lexicon_;
   Automaton automaton_;
   Settings settings_;
-  // Scanners keep what they learnt of spellings for the next call. No lock, so a fork cannot inherit one
-  // held.
+  // Idle scanners, which keep their cache of spellings for the next call. There is no lock, because a forked
+  // process could inherit it while it was held.
   mutable std::array<std::atomic<Scanner*>, 16> idle_{};
 };
 

@@ -1,4 +1,4 @@
-// What a scanner has worked out for each spelling of a word.
+// A scanner's cache, with one value for each spelling of a word.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace gofast::match {
 template <class Value>
 class Memo {
  public:
-  // Of the token's characters as they are in memory. Never 0, which marks an empty slot.
+  // A hash of the token's characters as they are in memory. It is never 0, which marks an empty slot.
   static uint64_t fingerprint(text::Text text, const text::Token& token) {
     const char* const begin = static_cast<const char*>(text.data);
     const char *bytes = begin + size_t{token.start} * text.width, *end = begin + text.length * text.width;

@@ -5,8 +5,8 @@
 
 namespace gofast::match {
 
-// gofast.lexical.matcher.mentions.Trait has the same values.
-enum Trait : uint32_t {
+// gofast.lexical.matcher.mentions.Flag has the same values.
+enum Flag : uint32_t {
   kLoose = 1,        // A word of the term is missing, or a content word is inserted.
   kMisspelt = 2,     // A character is edited.
   kDerived = 4,      // A verb or an adjective stands for a noun.
@@ -19,7 +19,7 @@ enum Trait : uint32_t {
 struct Mention {
   int32_t entry, code;
   uint32_t start, end;  // In words while a text is being scanned; in characters afterwards.
-  uint32_t cost, traits;
+  uint32_t cost, flags;
 };
 
 }  // namespace gofast::match

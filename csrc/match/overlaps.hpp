@@ -12,10 +12,11 @@ namespace gofast::match {
 // start, then the longest first, then by cost and code.
 void keep_cheapest(std::vector<Mention>& mentions, size_t first);
 
-// Takes mentions in that order. A firm mention, one that is not kLoose, is overruled by a firm one that
-// covers it: one around it, or a cheaper one with the same span. A loose one is overruled by a standing firm
-// one that shares a word with it and has several words or the same code; then by a standing loose one that
-// covers it.
+// Marks the mentions that lose to another, given them in that order. A mention is firm if it is not kLoose.
+// One mention covers another if it has a wider span around it, or the same span at a lower cost. There are
+// three rules, and a mention that is overruled takes no part in the later ones. First, a firm mention
+// overrules the firm ones that it covers. Second, it overrules a loose one that shares a word with it, if it
+// has several words or the same code. Third, a loose mention overrules the loose ones that it covers.
 void mark_overruled(std::vector<Mention>& mentions);
 
 }  // namespace gofast::match

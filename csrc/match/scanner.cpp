@@ -10,15 +10,16 @@
 namespace gofast::match {
 namespace {
 
-// As METHODS is in a structured abstract. Acronyms are shorter.
+// Whether the word labels a section of a structured abstract, as "METHODS:" does. Acronyms are shorter.
 bool is_section_label(text::Text text, const text::Token& token) {
   if (token.end == text.length || text[token.end] != ':' || token.end - token.start < 6) return false;
   return std::ranges::all_of(with_capitals(text, token), is_capital);
 }
 
-// As "IL-6 at 1" would be for IL-1. A list, such as "IL-6 and 1" or "IL-6/1", does mean both.
+// Whether a match skips one number to reach another, as one of IL-1 would in "IL-6 at 1". A list, such as
+// "IL-6 and 1" or "IL-6/1", does mean both.
 bool passes_over_a_number(text::Text text, std::span<const text::Token> tokens, const Mention& mention) {
-  if (!(mention.traits & kLoose) || mention.end - mention.start < 3) return false;
+  if (!(mention.flags & kLoose) || mention.end - mention.start < 3) return false;
   const text::Token &before = tokens[mention.end - 2], &last = tokens[mention.end - 1];
   const bool listed = before.word == "and" || before.word == "or" || text[before.end] == '/';
   return is_digit(tokens[mention.start + 1].word[0]) && is_digit(last.word[0]) && !listed;
@@ -41,15 +42,15 @@ std::span<const Mention> Scanner::scan(text::Text text, bool keep_overruled) {
   if (settings_.abbreviations) resolve_abbreviations(text, tokens, mentions_);
   mark_overruled(mentions_);
   if (!keep_overruled) {
-    std::erase_if(mentions_, [](const Mention& mention) { return mention.traits & kOverruled; });
+    std::erase_if(mentions_, [](const Mention& mention) { return mention.flags & kOverruled; });
   }
 
   const auto joins = [&](uint32_t boundary, uint32_t neighbour) {
     return words_[boundary].gap == Gap::kNone && words_[neighbour].content;
   };
   for (Mention& mention : mentions_) {
-    if (mention.start > 0 && joins(mention.start, mention.start - 1)) mention.traits |= kOpenBefore;
-    if (mention.end < words_.size() && joins(mention.end, mention.end)) mention.traits |= kOpenAfter;
+    if (mention.start > 0 && joins(mention.start, mention.start - 1)) mention.flags |= kOpenBefore;
+    if (mention.end < words_.size() && joins(mention.end, mention.end)) mention.flags |= kOpenAfter;
     mention.start = tokens[mention.start].start;
     mention.end = tokens[mention.end - 1].end;
   }
@@ -109,8 +110,9 @@ Scanner::Spelling Scanner::learn(text::Text text, const text::Token& token) {
   return word;
 }
 
-// Most words open some term, but few are followed by its second word. These sieves take no branch on a word:
-// a mispredicted one, and then a wait on memory, is what running the automaton costs for each.
+// Finds the words at which a match can start. Most words open some term, but few are followed by its second
+// word. Running the automaton from each would cost a mispredicted branch and a cache miss, so these filters
+// have no branch that depends on a word.
 std::span<const Scanner::Start> Scanner::find_starts() {
   const uint32_t size = static_cast<uint32_t>(words_.size());
   starts_.resize(size);
@@ -145,17 +147,17 @@ std::span<const Scanner::Start> Scanner::find_starts() {
   return {starts_.data(), count};
 }
 
-// Appends to next_ where one reading leads, if anywhere.
+// Appends to next_ the state that one reading leads to, if there is one.
 inline void Scanner::step(const Partial& partial, const Reading& reading) {
   const int32_t number = automaton_.step(partial.state, reading.word);
   const int cost = partial.cost + reading.cost;
   if (number == kNoState || cost > settings_.max_cost) return;
   const State& state = automaton_.state(number);
   next_.push_back({number, state.successors, state.first_ending, static_cast<uint8_t>(cost), partial.inserted,
-                   static_cast<uint8_t>(partial.traits | reading.traits), partial.skipped});
+                   static_cast<uint8_t>(partial.flags | reading.flags), partial.skipped});
 }
 
-// Appends to next_ where all the pieces of one word lead.
+// Appends to next_ the states that all the pieces of one word lead to.
 inline void Scanner::advance(const Partial& partial, const Lists& word) {
   if (word.one_piece) {
     for (uint32_t i = word.first_reading; i < word.last_reading; i++) step(partial, readings_[i]);
@@ -199,25 +201,25 @@ void Scanner::match_from(Start start) {
           if (next_[i].first_ending >= 0) accept(next_[i], first, at + 1, pauses);
         }
       }
-      const bool in_vain =
+      const bool dead_end =
           !partial.successors || (partial.inserted + 1u == at - first && at - first >= start.reach);
-      if (!in_vain && pauses == 0 && partial.inserted < settings_.insertions &&
-          partial.cost < settings_.max_cost && !(partial.traits & kDerived)) {
+      if (!dead_end && pauses == 0 && partial.inserted < settings_.insertions &&
+          partial.cost < settings_.max_cost && !(partial.flags & kDerived)) {
         Partial& skipping = next_.emplace_back(partial);
         skipping.inserted++;
         skipping.cost++;
         skipping.skipped |= at - first < 32 ? uint32_t{1} << (at - first) : 0;
-        skipping.traits |= word.content ? +kLoose : 0;
+        skipping.flags |= word.content ? +kLoose : 0;
       }
     }
     // Repeated words reach one state by many routes. Keeping one of each keeps the work in bounds.
     if (next_.size() > 8) {
       // Past two insertions there are too many routes to tell apart by the words that they skip.
-      const auto all_of_it = [](const Partial& p) {
-        return std::tuple(p.state, p.inserted, p.cost, p.traits, p.inserted <= 2 ? p.skipped : 0);
+      const auto identity = [](const Partial& p) {
+        return std::tuple(p.state, p.inserted, p.cost, p.flags, p.inserted <= 2 ? p.skipped : 0);
       };
-      std::ranges::sort(next_, {}, all_of_it);
-      next_.erase(std::ranges::unique(next_, {}, all_of_it).begin(), next_.end());
+      std::ranges::sort(next_, {}, identity);
+      next_.erase(std::ranges::unique(next_, {}, identity).begin(), next_.end());
     }
     live_.swap(next_);
   }
@@ -228,11 +230,11 @@ void Scanner::accept(const Partial& partial, uint32_t first, uint32_t end, uint3
   for (const Ending* ending = automaton_.endings(partial.first_ending);; ending++) {
     const uint32_t cost = partial.cost + ending->deleted * kDeletionCost;
     const bool allowed = partial.inserted ? !ending->deleted && pauses == 0 : pauses <= ending->pauses;
-    const bool far_fetched = (partial.traits & kDerived) && (partial.inserted || ending->deleted);
-    if (allowed && !far_fetched && cost <= static_cast<uint32_t>(settings_.max_cost) &&
+    const bool too_loose = (partial.flags & kDerived) && (partial.inserted || ending->deleted);
+    if (allowed && !too_loose && cost <= static_cast<uint32_t>(settings_.max_cost) &&
         !(ending->signs && contradicts(ending->signs, partial, first, end))) {
-      const uint32_t traits = partial.traits | (ending->deleted ? +kLoose : 0);
-      mentions_.push_back({ending->entry, ending->code, first, end, cost, traits});
+      const uint32_t flags = partial.flags | (ending->deleted ? +kLoose : 0);
+      mentions_.push_back({ending->entry, ending->code, first, end, cost, flags});
     }
     if (ending->last) return;
   }

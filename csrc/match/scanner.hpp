@@ -20,39 +20,42 @@ class Scanner {
   // The mentions last until the next call.
   std::span<const Mention> scan(text::Text text, bool keep_overruled);
 
-  // Whether it holds so much, from many spellings or a very long text, that a new one should take over.
-  bool is_bloated() const { return memo_.size() + words_.capacity() > 250'000; }
+  // Whether many spellings or a very long text have made it so large that it should be replaced.
+  bool is_oversized() const { return memo_.size() + words_.capacity() > 250'000; }
 
  private:
-  // A term under way.
+  // A match that has begun and may continue.
   struct Partial {
     int32_t state;
     uint32_t successors;
     int32_t first_ending;
-    uint8_t cost, inserted, traits;
+    uint8_t cost, inserted, flags;
     uint32_t skipped = 0;  // A bit for each inserted word, counted from the first of the match.
   };
 
   static constexpr int32_t kSeveral = -3;
 
-  // All that depends only on how a word is spelled. This much of it decides whether a term can start here.
+  // What is cached for each spelling of a word. It is enough to decide whether a term can start there.
   struct Spelling {
-    uint32_t lists;
-    int32_t word, state;  // Its first piece's reading, and where the whole leads from the root; or kSeveral.
+    uint32_t lists;  // Its place in lists_.
+    // The reading of its first piece, and the state that the word leads to from the root. Either is kSeveral
+    // if there is more than one.
+    int32_t word, state;
     uint32_t bits;        // The successor bits of all those readings.
-    uint32_t successors;  // Of all those states.
+    uint32_t successors;  // The successor bits of all those states.
     bool content, is_term;
-    Gap gap;  // Before the word. Only this differs from one use to the next.
+    Gap gap;  // The gap before the word. This alone differs from one use to the next.
   };
 
   struct Lists {
-    uint32_t first_reading, last_reading;  // Of each piece in turn.
-    uint32_t first_opening, last_opening;  // Where the word leads from the root.
+    uint32_t first_reading, last_reading;  // In readings_, for each piece in turn.
+    uint32_t first_opening, last_opening;  // In openings_: the states that it leads to from the root.
     bool one_piece;
   };
 
   struct Start {
-    uint32_t first, reach;  // No term from the first word takes up its second later than this many words on.
+    // `first` is the word at which a match may start. Its second word is at most `reach` words later.
+    uint32_t first, reach;
   };
 
   void read_words(text::Text text, std::span<const text::Token> tokens);

@@ -56,8 +56,8 @@ size_t end_from(text::Text text, size_t start) {
   return text.length;
 }
 
-// Where a passage from `start`, which is no space, ends: after its last whole word within the limit, if it
-// has one.
+// Where a passage that begins at `start` ends: after its last whole word within the limit, if it has one. The
+// character at `start` must not be a space.
 size_t cut(text::Text text, size_t start, size_t end) {
   const size_t limit = std::min(end, start + kLongestSentence);
   for (size_t at = limit; at > start; at--) {

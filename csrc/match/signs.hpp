@@ -20,7 +20,7 @@ inline Signs placed(Sign sign, size_t piece) {
 }
 
 // A sign follows its word, bare, in brackets or as "positive" or "negative"; or it goes before, in brackets.
-// A hyphen that joins two words is none, but for that between signed markers, as in CD4-CD8+.
+// A hyphen that joins two words is not a sign, except between signed markers, as in CD4-CD8+.
 Sign sign_of(text::Text text, std::span<const text::Token> tokens, size_t word);
 
 // For each i, whether terms[i] has a signed word that texts[i] has only with other signs. It is quickest when

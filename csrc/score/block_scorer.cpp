@@ -9,8 +9,8 @@ namespace gofast::score {
 namespace {
 
 constexpr size_t kBlockDocuments = 1024, kPanelTiles = 64;
-// Where lists do most of the work, each cut in one costs a wait for memory. So panels are wide, and blocks
-// small enough for their scores to stay in cache.
+// Where the sparse lists do most of the work, each panel boundary within a list costs a cache miss. So panels
+// are then wide, and blocks are small enough for their scores to stay in cache.
 constexpr size_t kListBlockDocuments = 8, kListPanelTiles = 1024;
 constexpr size_t kFewDenseFeatures = 128;
 constexpr size_t kFewDocuments = 16;  // Too few to start another thread for.
@@ -93,7 +93,8 @@ void BlockScorer::sort_features(size_t first, size_t count) {
     dense_starts_.push_back(dense_.size());
     list_starts_.push_back(lists_.size());
   }
-  list_starts_.push_back(lists_.size());  // The last document has a next one to fetch for, with no lists.
+  // An empty extra entry lets the last document prefetch for a next one.
+  list_starts_.push_back(lists_.size());
 }
 
 void BlockScorer::add_dense(size_t first_target, size_t size, size_t count) {

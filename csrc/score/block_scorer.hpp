@@ -45,7 +45,7 @@ class BlockScorer {
   }
 
  private:
-  // What is left of the list of one document's feature.
+  // The entries that later panels have yet to add, from the list of one of a document's features.
   struct Cursor {
     int64_t next, end;
     float value;

@@ -12,9 +12,9 @@ using Limits = std::numeric_limits<float>;
 
 constexpr size_t kBlockPairs = 4096;
 
-// Picks the best targets for a block's documents, a panel at a time. Deal a panel's scores into groups: the
-// kth greatest of the groups' maxima is a floor that at least k scores reach, and with a few groups for each
-// of k, hardly more do. Only those are kept and sorted.
+// Picks the best targets for a block's documents, a panel at a time. A panel's scores are divided into
+// groups. At least k scores reach the kth greatest of the groups' maxima, and with a few times k groups,
+// hardly more do. Only those scores are kept and sorted.
 class Selector {
  public:
   // `lowest` is the lowest score that a candidate can have. `thresholds` is padded, and none is under it.
@@ -126,7 +126,7 @@ std::vector<float> pair_scores(const Index& index, SparseView documents, std::sp
     while (const auto block = queue.take()) {
       const size_t end = std::min((*block + 1) * kBlockPairs, rows.size());
       for (size_t first = *block * kBlockPairs, count; first < end; first += count) {
-        const int32_t row = rows[first];  // Its pairs that come together are scored together.
+        const int32_t row = rows[first];  // Consecutive pairs of one row are scored together.
         for (count = 1; count < kSearches && first + count < end && rows[first + count] == row;) count++;
         for (int64_t i = documents.starts[row]; i < documents.starts[row + 1]; i++) {
           float weights[kSearches];

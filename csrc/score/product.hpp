@@ -1,7 +1,8 @@
 // The product of documents and an index: score = intercept + sum over features of value * weight.
 //
-// A document's sums are taken in an order of its own, so its scores do not depend on the other documents or
-// on the threads. `intercepts` and `thresholds` are empty, or have a value for each target.
+// The order of a document's additions depends on that document alone, so its scores do not depend on the
+// other documents or on the threads. `intercepts` and `thresholds` are empty, or have a value for each
+// target.
 #pragma once
 
 #include "common/parallel.hpp"
@@ -25,7 +26,8 @@ void all_scores(const Index& index, SparseView documents, std::span<const float>
 std::vector<float> pair_scores(const Index& index, SparseView documents, std::span<const int32_t> rows,
                                std::span<const int32_t> targets, const Run& run);
 
-// The `most` highest of the terms over zero in each of those scores, best first: pairs x features.
+// For each of those pairs, the `most` features that add most to its score, best first. Only those that add
+// more than zero are given. The result is pairs x features.
 Sparse weightiest(const Index& index, SparseView documents, std::span<const int32_t> rows,
                   std::span<const int32_t> targets, size_t most);
 

@@ -48,8 +48,8 @@ class RowSorter {
   std::vector<uint64_t> entries_;
 };
 
-// Remembers a number for recent words. Most tokens end here, so a word is read as two integers, with no
-// branch on its length, and has only one slot, which it takes from any other word.
+// A direct-mapped cache from recent words to numbers. Most tokens are found here, so a word is read as two
+// integers, with no branch on its length. Each word has one possible slot, and evicts whatever is there.
 class WordCache {
  public:
   explicit WordCache(size_t characters)
@@ -84,7 +84,7 @@ class WordCache {
   std::vector<Slot> slots_;
 };
 
-// One thread's counting, of about this many characters.
+// One thread's counting. It is told about how many characters it will read.
 template <class ColumnOf>
 class RowCounter {
  public:
@@ -160,7 +160,8 @@ Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordVi
 }
 
 Sparse count_all(std::span<const Text> texts, const Analysis& analysis, WordTable& features, const Run& run) {
-  WordTable fresh;  // Apart from `features` until the batch ends, so that only a new feature takes the lock.
+  // Kept apart from `features` until the batch ends, so that only a new feature takes the lock.
+  WordTable fresh;
   std::mutex mutex;
   const auto column_of = [&](std::string_view feature) {
     if (const int32_t known = features.find(feature); known != kAbsent) return known;

@@ -23,9 +23,8 @@ Sparse count_known(std::span<const Text> texts, const Analysis& analysis, WordVi
 // the threads' timing until the table and the rows have been through sort_features and renumber.
 Sparse count_all(std::span<const Text> texts, const Analysis& analysis, WordTable& features, const Run& run);
 
-// For each of `lists`, the first word in texts[rows[i]] for each of its features, as it is written there,
-// with
-// "; " between. It is quickest if a text's lists come together.
+// For each list i of features, the words of texts[rows[i]] that first have those features, as they are
+// written there and joined by "; ". It is quickest if a text's lists come together.
 std::vector<std::u32string> spell_features(std::span<const Text> texts, const Analysis& analysis,
                                            WordView features, std::span<const int32_t> rows,
                                            SparseView lists);

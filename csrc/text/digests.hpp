@@ -16,7 +16,7 @@ WordTable hashed_words(WordView words);
 // The word's number in a table, whether that is hashed or not.
 int32_t find_word(WordView words, std::string_view word);
 
-// Of a text's letters and digits alone, as the tokenizer spells them.
+// A digest of a text's letters and digits alone, as the tokenizer spells them.
 struct Digest {
   uint64_t hash, length;  // The length is in bytes of UTF-8.
 };

@@ -21,8 +21,8 @@ struct WordView {
   };
 
   std::string_view lines;            // The words in order, each followed by a newline.
-  std::span<const uint32_t> starts;  // Of each line, and then the end.
-  std::span<const Slot> slots;       // A power of two, and not all in use.
+  std::span<const uint32_t> starts;  // Where each line starts, and then where the last ends.
+  std::span<const Slot> slots;       // Their number is a power of two, and at least one is empty.
 
   int32_t size() const { return static_cast<int32_t>(starts.size() - 1); }
   std::string_view operator[](int32_t number) const {

@@ -61,8 +61,7 @@ struct Strings {
 };
 
 bool same(const Mention& a, const Mention& b) {
-  return a.entry == b.entry && a.start == b.start && a.end == b.end && a.cost == b.cost &&
-         a.traits == b.traits;
+  return a.entry == b.entry && a.start == b.start && a.end == b.end && a.cost == b.cost && a.flags == b.flags;
 }
 
 }  // namespace
