@@ -8,7 +8,7 @@ from scipy import sparse
 from svm.optimality import solve
 
 from gofast.core.sparse import Rows
-from gofast.evaluation.thresholds import GRID, LOWEST, choose_thresholds, curves_of, curves_of_entries
+from gofast.evaluation.thresholds import GRID, LOWEST, best_cut, choose_thresholds, curves_of, curves_of_entries
 
 
 def scored(seed, codes):
@@ -71,3 +71,11 @@ def test_a_held_out_score_is_the_score_without_the_row_s_own_term(prune):
     assert set(np.flatnonzero((alphas[:, 0] > 0) | (-alphas[:, 0] * (X**2).sum(axis=1) > 0.1))) == set(
         solved.held_out.columns
     )
+
+
+def test_the_best_cut_equals_trying_every_score():
+    random = np.random.default_rng(0)
+    scores = random.random(200)
+    right = random.random(200) < scores
+    f = {cut: 2 * right[scores >= cut].sum() / ((scores >= cut).sum() + 130) for cut in scores}
+    assert best_cut(scores, right.astype(float), 130) == max(f.items(), key=lambda item: item[1])

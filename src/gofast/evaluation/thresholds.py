@@ -79,10 +79,8 @@ def best_step(f: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.argmax(2 * tied >= tied[..., -1:], -1)
 
 
-def best_cut(
-    scores: NDArray[np.floating], right: NDArray[np.bool_ | np.floating], n_known: float
-) -> tuple[float, float]:
-    """The threshold with the best micro F, and that F. `right` may be a probability for each score.
+def best_cut(scores: NDArray[np.floating], right: NDArray[np.floating], n_known: float) -> tuple[float, float]:
+    """The threshold with the best micro F, and that F. `right` is 1 or 0 for each score, or a probability.
 
     `n_known` counts all the labels, whether or not they were scored.
     """

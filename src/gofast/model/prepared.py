@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from typing import Self
@@ -21,7 +21,6 @@ from gofast.corpus.labelled import has_only_rejections
 from gofast.features import Vectorizer
 from gofast.features.precomputed import GivenFeatures
 from gofast.io.archive import Archive, Part, prefixed
-from gofast.model.pruning import default_prune
 from gofast.model.rejected_codes import Vetoes
 from gofast.model.sample import Sample
 from gofast.model.settings import TrainingSettings
@@ -134,7 +133,7 @@ def prepare(
         vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
     if settings.prune is None:
-        settings = replace(settings, prune=default_prune(X, settings.C))
+        settings = settings.with_default_prune(X)
     ones = np.ones(len(columns), np.float32)
     labels = Rows(np.frombuffer(starts, np.int64), np.frombuffer(columns, np.int32), ones, len(numbers))
     if sample.n_reserved:

@@ -21,6 +21,7 @@ GROUPINGS = ("hierarchy", "level", "code", "single")
 AVERAGES = ("micro", "macro")
 SELECTIONS = ("df", "chi2", "z")
 TUNING_DOCUMENTS = 100_000  # The solver's held-out scores are kept for an even sample of at most this many.
+_ROWS_FOR_PRUNE = 2000  # The default for `prune` is chosen from an even sample of at most this many.
 
 
 def tuning_step(n_documents: int) -> int:
@@ -45,8 +46,8 @@ class TrainingSettings:
     threshold: str | float = "hierarchy"
     threshold_for: Literal["micro", "macro"] = "micro"
     threshold_folds: int | None = None
-    keep_words: bool = False  # In readable form, and not as hashes.
-    keep_ids: bool = False  # Also those that are neither PMIDs nor DOIs.
+    keep_words: bool = False  # Store the words in readable form, and not as hashes.
+    keep_ids: bool = False  # Also store the ids that are neither PMIDs nor DOIs.
 
     def __post_init__(self) -> None:
         from gofast.features import check_scheme
@@ -87,6 +88,25 @@ class TrainingSettings:
             raise InputError("threshold_folds goes with the method svm: the blend has held-out folds of its own")
         return self
 
+    def with_default_prune(self, X: Rows) -> TrainingSettings:
+        """0.05 for abstracts, less where weights come out smaller, and 0 unless rows are sparse and of unit length.
+
+        A weight is a sum of terms alpha x, with alpha at most C. So a small C shrinks them all, and so do long
+        documents, whose entries are small. In other matrices a small weight may belong to a large feature, or to one of
+        very many.
+        """
+        import numpy as np
+
+        from gofast.core.index import take
+
+        rows = take(X, np.arange(0, X.height, math.ceil(X.height / _ROWS_FOR_PRUNE)))
+        squares = np.bincount(rows.entry_rows, np.square(rows.values, dtype=np.float64))
+        is_sparse = 0 < 10 * len(rows.values) < rows.height * rows.width
+        if not (is_sparse and np.allclose(squares[squares > 0], 1, atol=0.02)):
+            return replace(self, prune=0.0)
+        prune = min(self.C or 1, 1) * min(0.45 * np.median(np.abs(rows.values)), 0.05)
+        return replace(self, prune=float(f"{prune:.1g}"))
+
     def solver(self) -> SolverSettings:
         from gofast.svm import SolverSettings
 
@@ -100,7 +120,7 @@ class TrainingSettings:
         from gofast.svm.running import Job
         from gofast.svm.selected import Selection
 
-        needs_estimates = self.method == "svm" and fold is None  # For its thresholds.
+        needs_estimates = self.method == "svm" and fold is None  # Its thresholds come from them.
         return Job(
             X.keep(frequent_words(X)[X.columns]) if self.select == "df" else X,
             self.solver(),

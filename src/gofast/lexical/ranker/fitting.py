@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gofast.core.document import Document
 from gofast.core.errors import InputError
+from gofast.core.logistic import logistic_regression
 from gofast.lexical.ranker import signals
 from gofast.lexical.ranker.learned_ranker import DEPTH, prepare
 from gofast.lexical.ranker.signals import best_in_row
@@ -18,6 +19,7 @@ from gofast.vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
 L2_PENALTY = 2.0  # On the factors' distance from where they start. A hundred documents outweigh it.
+LEAST_SLOPE = 0.05  # A positive slope keeps the ranking.
 
 
 @dataclass(frozen=True)
@@ -78,23 +80,19 @@ def fit_factors(sets: Sequence[Examples], start: Mapping[str, float], penalty: f
 
 
 def calibrate(sets: Sequence[Examples], factors: dict[str, float]) -> Weights:
-    """Turn merits into chances by logistic regression, and take the threshold with the best micro-averaged F1."""
-    from scipy.optimize import minimize
+    """Turn the weighted sums into probabilities, and take the threshold with the best micro-averaged F1."""
     from scipy.special import expit
 
-    merits = [examples.table(list(factors)) @ np.array(list(factors.values())) for examples in sets]
-    best = [best_in_row(examples.rows, merit) for examples, merit in zip(sets, merits, strict=True)]
-    correct = np.concatenate([examples.correct for examples in sets])
-    table = np.column_stack([np.concatenate(merits), np.concatenate(best), np.ones(len(correct))])
+    from gofast.evaluation.thresholds import best_cut
 
-    def loss(line: Floats) -> tuple[float, Floats]:
-        odds = table @ line
-        return (np.logaddexp(0, odds) - correct * odds).sum() + line @ line / 2, (expit(odds) - correct) @ table + line
-
-    bounds = [(0.05, None), (None, None), (None, None)]  # A positive slope keeps the ranking.
-    line = minimize(loss, np.array([1.0, 0, 0]), jac=True, method="L-BFGS-B", bounds=bounds).x.round(3)
-    chances = expit(table @ line)
-    order = np.argsort(-chances)
-    f1 = np.cumsum(correct[order]) / (np.arange(1, len(order) + 1) + sum(examples.known.sum() for examples in sets))
-    slope, rivalry, intercept = line.tolist()
-    return Weights(factors, slope, rivalry, intercept, round(float(chances[order[f1.argmax()]]), 4))
+    sums = [examples.table(list(factors)) @ np.array(list(factors.values())) for examples in sets]
+    best = [best_in_row(examples.rows, own) for examples, own in zip(sets, sums, strict=True)]
+    correct = np.concatenate([examples.correct for examples in sets]).astype(np.float64)
+    table = np.column_stack([np.concatenate(sums), np.concatenate(best), np.ones(len(correct))])
+    line = logistic_regression(table, correct, np.ones(3))
+    if line[0] < LEAST_SLOPE:  # The loss is convex, so the best slope that is allowed is then the least.
+        line = np.append(LEAST_SLOPE, logistic_regression(table[:, 1:], correct, np.ones(2), LEAST_SLOPE * table[:, 0]))
+    line = line.round(3)
+    threshold, _ = best_cut(expit(table @ line), correct, sum(examples.known.sum() for examples in sets))
+    slope, best_slope, intercept = line.tolist()
+    return Weights(factors, slope, best_slope, intercept, round(threshold, 4))

@@ -27,7 +27,7 @@ from gofast.model.blend.sources import SOURCES
 from gofast.model.blend.sources.source import Batch, Signals, Source
 from gofast.model.blend.sources.svms import SVM_CANDIDATES, Svms
 
-_FORMAT_1_SOURCES = ["svms", "neighbours", "term names", "journals"]  # A file that lists no sources has these.
+_FIRST_SOURCES = ["svms", "neighbours", "term names", "journals"]  # A file that lists no sources has these.
 # Documents that one thread takes from start to finish. Each chunk reads the SVMs' weights anew, so large is cheaper.
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 1024
 
@@ -60,7 +60,7 @@ class Blend:
     def from_archive(
         cls, archive: Archive, index: Index, intercepts: NDArray[np.float32], frequencies: NDArray[np.int64]
     ) -> Blend:
-        kinds, names = {kind.name: kind for kind in SOURCES}, _FORMAT_1_SOURCES
+        kinds, names = {kind.name: kind for kind in SOURCES}, _FIRST_SOURCES
         if "sources" in archive:
             names = msgspec.json.decode(archive.array("sources").data, type=list[str])
         if missing := set(names).difference(kinds):

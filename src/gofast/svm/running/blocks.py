@@ -47,7 +47,8 @@ class Block(NamedTuple):
     def from_archive(cls, archive: Archive) -> Self:
         models = LinearModels(archive.rows("weights"), archive.array("intercepts"))
         solved = Solved(models, archive.rows("held_out"), archive.array("converged"))
-        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"  # Which kept no build.
+        # The shards of gofast 0.1.0 do not record their build.
+        build = archive.array("build").tobytes().decode() if "build" in archive else "0.1.0"
         return cls(archive.array("codes"), solved, build)
 
 
@@ -91,16 +92,16 @@ class Job:
         return Block(codes, Solved(solved.models, held_out, solved.converged), build_name())
 
 
-def deal(codes: Codes, positives: Rows, hands: int) -> list[Codes]:
-    """Deal the codes out like cards, the commonest first, so that every hand is about the same work.
+def deal(codes: Codes, positives: Rows, n_parts: int) -> list[Codes]:
+    """Give the codes to the parts in turn, the commonest first, so that every part is about the same work.
 
-    They go a team at a time, unless that would leave a hand empty, since the solver takes common codes together.
+    They go TEAM at a time, unless that would leave a part empty, since the solver takes common codes together.
     Codes with the same first document go side by side, since it solves equal ones once.
     """
     first_documents = np.append(positives.columns, np.int32(0))[positives.starts[codes]]
     order = codes[np.lexsort((first_documents, -np.diff(positives.starts)[codes]))]
-    owners = np.arange(len(order)) // np.clip(len(order) // hands, 1, TEAM) % hands
-    return [order[owners == hand] for hand in range(hands)]
+    owners = np.arange(len(order)) // np.clip(len(order) // n_parts, 1, TEAM) % n_parts
+    return [order[owners == part] for part in range(n_parts)]
 
 
 def plan(codes: Codes, positives: Rows, workers: int) -> list[Codes]:

@@ -1,4 +1,4 @@
-"""Solving every code, wherever the blocks run."""
+"""Solving every code, on this machine's threads or on a cluster."""
 
 import os
 import threading
