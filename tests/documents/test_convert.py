@@ -29,6 +29,7 @@ def test_compressed_standard_input_is_joined_to_a_vocabulary(run, write):
     done = run("convert", "-", "--vocabulary", vocabulary, input=gzip.compress(medline(PAPERS).encode()), text=False)
     first, second = map(json.loads, done.stdout.splitlines())
     assert (first["codes"], first["major"]) == (["D008099", "D016393"], ["D008099"])
+    assert second.pop("pmid") == "2"
     assert second == {"id": "2", "title": "SEPT2", "abstract": "", "year": 1980, "codes": [], "journal": "Cell"}
 
 
@@ -75,3 +76,11 @@ def test_a_full_disk_names_the_output_and_keeps_the_old_one(run, write):
         options = {"capture_output": False, "stdout": redirected, "stderr": subprocess.PIPE}
         done = run("convert", source, status=1, preexec_fn=limit_files, **options)
     assert done.stderr == "gofast: standard output: File too large\n"
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv"])
+def test_only_what_is_called_a_pmid_is_saved_as_one(run, write, suffix):
+    source = write("pmid,id,text\n11,a,A\n,12,B\n,PMID: 13,C\nunknown,,D\n", "papers.csv")
+    run("convert", source, "--output", saved := source.with_name(f"saved.{suffix}"))
+    found = [(document.id, document.pmid) for document in read_documents(saved)]
+    assert found == [("11", "11"), ("12", None), ("13", "13"), ("unknown", None)]

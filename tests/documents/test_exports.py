@@ -37,7 +37,7 @@ def said(read, content, name="input", **options):
     ids=["Scopus", "WoS", "WoS Excel", "RefWorks", "Ovid", "Zotero", "Europe PMC", "Dimensions", "Europe PMC JSON"],
 )
 def test_each_databases_table_gives_the_same_citation(read, content):
-    assert read(content) == [Document("11", "T", "B", 2020, journal="J", doi="10.1000/a")]
+    assert read(content) == [Document("11", "T", "B", 2020, journal="J", doi="10.1000/a", pmid="11")]
 
 
 def test_embases_number_in_ovids_table_is_no_pmid(read):
@@ -168,7 +168,7 @@ def test_every_sheet_of_papers_is_read_and_the_others_are_named(read):
         "Genes": [["pmid", "gene"], [1, "TP53"]],
     }
     documents, text = said(read, layouts.workbook(sheets))
-    assert documents == [Document("1", "A", "a", 2023), Document("2", "B", "b")]
+    assert documents == [Document("1", "A", "a", 2023, pmid="1"), Document("2", "B", "b", pmid="2")]
     assert "left out 2 sheets" in text
     assert text.endswith("'Excluded', 'Genes'")
 

@@ -29,9 +29,10 @@ PAPERS = [
     Document("12", "No abstract.", "", 1980, (), None, "Cell"),
     Document("13", "[Last].", "METHODS: One. RESULTS: Two.", 2001, ("D3",), "2001-02-03", "Gut"),
 ]
+PAPERS = [replace(paper, pmid=paper.id) for paper in PAPERS]
 EVERYTHING, CITATION, TEXT = (
     Document.__struct_fields__,
-    ("id", "title", "abstract", "year", "date", "journal"),
+    ("id", "title", "abstract", "year", "date", "journal", "pmid"),
     ("id", "title", "abstract"),
 )
 LAYOUTS = {
@@ -122,7 +123,7 @@ def test_a_wrapped_medline_heading_is_one_heading(read):
 def test_medline_agrees_with_the_xml_on_stand_ins_and_retractions(read):
     text = "PMID- 1\nTI  - [Not Available].\nTT  - Titre\nOAB - Un\nOABL- fre\nOAB - One  \n\t two\t 3\nOABL- eng\n\n"
     text += "\ufeffPMID- 2\nTI  - B\nPT  - Retracted Publication\n\nPMID- 1\nTI  - Again\n"
-    assert read(text, skip_retracted=True) == [Document("1", "Titre", "One two 3")]
+    assert read(text, skip_retracted=True) == [Document("1", "Titre", "One two 3", pmid="1")]
 
 
 def test_a_filter_that_a_format_cannot_serve_says_so(read):
@@ -188,7 +189,7 @@ def test_bioc_full_text_leaves_out_the_references(read):
     ]
     for wrapper in (lambda found: [{"documents": found}], lambda found: {"PubTator3": found}):
         assert read(json.dumps(wrapper([{"id": "PMC1", "passages": passages}]))) == [
-            Document("7", "Title", "One. Two.", 2020)
+            Document("7", "Title", "One. Two.", 2020, pmid="7")
         ]
 
 
@@ -269,7 +270,7 @@ def test_what_cannot_be_read_is_named(read, content, name, message):
     ],
 )
 def test_json_as_other_programs_write_it(read, record):
-    assert read(record) == [Document("1", "A", "B", 1979, ("D1", "D2"))]
+    assert read(record) == [Document("1", "A", "B", 1979, ("D1", "D2"), pmid="1")]
 
 
 @pytest.mark.parametrize(
@@ -305,7 +306,7 @@ def test_pubmeds_csv_says_that_it_has_no_abstracts(read):
     text = "PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date,PMCID,NIHMS ID,DOI\n"
     with pytest.warns(GofastWarning, match="only its titles.*gofast fetch"):
         assert read(text + '"1","A","B","C","B","Gut","1999","2000/01/02",,,"10.1/x"\n') == [
-            Document("1", "A", year=1999, journal="Gut", doi="10.1/x")
+            Document("1", "A", year=1999, journal="Gut", doi="10.1/x", pmid="1")
         ]
 
 
@@ -323,8 +324,8 @@ def test_a_copy_of_a_document_is_left_out_and_counted(write, listener):
 
 def test_a_row_for_each_code_gives_one_document(read):
     assert read("pmid,text,go\n1,A,GO:1\n2,B,GO:1\n1,A,GO:2\n") == [
-        Document("1", abstract="A", codes=("GO:1", "GO:2")),
-        Document("2", abstract="B", codes=("GO:1",)),
+        Document("1", abstract="A", codes=("GO:1", "GO:2"), pmid="1"),
+        Document("2", abstract="B", codes=("GO:1",), pmid="2"),
     ]
 
 

@@ -65,7 +65,10 @@ def test_a_book_falls_back_on_its_own_title(read):
         "</PubDate></Book>{}<Abstract><AbstractText>Text</AbstractText></Abstract></BookDocument></PubmedBookArticle>"
     )
     documents = read(article_set(book.format(1, ""), book.format(2, "<ArticleTitle>Chapter</ArticleTitle>")))
-    assert documents == [Document("1", "Book", "Text", 1993), Document("2", "Chapter", "Text", 1993)]
+    assert documents == [
+        Document("1", "Book", "Text", 1993, pmid="1"),
+        Document("2", "Chapter", "Text", 1993, pmid="2"),
+    ]
 
 
 def test_filters_for_machines_and_retractions(read, listener):
@@ -93,7 +96,7 @@ def test_an_update_revises_and_deletes(write, listener):
         baseline.parent,
         write(baseline.read_text() + update.read_text(), ".joined"),
     ):
-        assert list(read_documents(paths, progress=listener)) == [Document("1", "new")]
+        assert list(read_documents(paths, progress=listener)) == [Document("1", "new", pmid="1")]
     assert listener.notes == ["read 1 document; 1 replaced by a later revision; 1 deleted by an update"] * 4
 
 

@@ -1,11 +1,12 @@
 """Not every row of a table of documents is a paper with a label."""
 
 import io
+import json
 import zipfile
 
 import pytest
 
-from gofast import InputError
+from gofast import GofastWarning, InputError
 
 
 @pytest.mark.parametrize(("header", "yes", "no"), [("status", "accepted", "rejected"), ("Negated", "", "NOT")])
@@ -41,3 +42,34 @@ def test_a_stray_cell_far_below_an_opendocument_table_is_refused(read):
         archive.writestr("content.xml", f'<content><table:table table:name="S">{rows}</table:table></content>')
     with pytest.raises(InputError, match="row 60,002 but is nearly empty"):
         read(packed.getvalue(), "far.ods")
+
+
+def json_lines(*records):
+    return "".join(json.dumps({"id": n, "text": "t", **record}) + "\n" for n, record in enumerate(records))
+
+
+def test_a_status_in_json_judges_the_one_code_beside_it(read):
+    records = [{"code": "A"}, {"code": "A", "status": "accepted"}, {"code": "B; C", "status": "rejected"}] * 2
+    records += [{"code": "B", "rejected": True, "rejected_codes": "D"}, {"codes": ["A"], "status": "rejected"}]
+    expected = [(("A",), ()), (("A",), ()), ((), ("B", "C"))] * 2 + [((), ("D", "B")), (("A",), ())]
+    assert [(each.codes, each.rejected) for each in read(json_lines(*records))] == expected
+
+
+@pytest.mark.parametrize("key", ["ui", "id"])
+@pytest.mark.parametrize("mark", [{"status": "Rejected"}, {"accepted": False}, {"negated": True}])
+def test_a_code_object_may_reject_its_code(read, key, mark):
+    plain, marked = {"codes": [{key: "A", "name": "a", "tree": 1}]}, {"codes": [{key: "A"}, {key: "B", **mark}]}
+    documents = read(json_lines(plain, plain, marked, marked, plain))
+    assert [(each.codes, each.rejected) for each in documents] == [(("A",), ("B",) * n) for n in (0, 0, 1, 1, 0)]
+
+
+def test_a_code_in_json_that_awaits_a_decision_is_left_out(read):
+    with pytest.warns(GofastWarning, match="left out 1 code"):
+        (document,) = read(json_lines({"codes": ["A", {"ui": "B", "status": "pending"}]}))
+    assert (document.codes, document.rejected) == (("A",), ())
+
+
+@pytest.mark.parametrize(("mark", "said"), [({"status": "odd"}, "is 'odd'"), ({"qualifier": ["NOT"]}, "has 'not'")])
+def test_an_unclear_mark_in_json_is_refused(read, mark, said):
+    with pytest.raises(InputError, match=f"line 2: .*{said}"):
+        read(json_lines({"codes": [{"ui": "A"}]}, {"codes": [{"ui": "A", **mark}]}))

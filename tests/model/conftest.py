@@ -27,7 +27,7 @@ def documents():
             " ".join(TOPICS.values()).split(), 1
         )
         draw.shuffle(words)
-        return Document(str(number), " ".join(words[:6]), " ".join(words[6:]), codes=tuple(codes))
+        return Document(str(number), " ".join(words[:6]), " ".join(words[6:]), codes=tuple(codes), pmid=str(number))
 
     return [paper(number) for number in range(1, 601)]
 

@@ -49,3 +49,15 @@ def test_a_reason_spells_a_hashed_word_from_the_text_being_scored(documents):
 def test_a_paper_with_a_private_id_is_named_by_its_doi(documents):
     model = Model.train([*documents[:100], replace(CASE, doi="10.1000/case")])
     assert model.suggest([CASE], explain=True)[0][0].details["similar"].startswith("10.1000/case; ")
+
+
+def test_a_private_number_is_neither_kept_nor_shown_but_is_recognised(documents, tmp_path):
+    number = 731_594_286
+    Model.train([*documents[:100], replace(CASE, id=str(number)), replace(REVIEWED, id=str(number + 1))]).save(
+        tmp_path / "m"
+    )
+    content, model = (tmp_path / "m").read_bytes(), Model.load(tmp_path / "m")
+    spellings = [str(number)[:-1].encode(), number.to_bytes(8, "little"), (number + 1).to_bytes(8, "little")]
+    assert [spelling for spelling in spellings if spelling in content] == []
+    assert str(number) not in model.suggest([CASE], explain=True)[0][0].details["similar"]
+    assert model.trained_on([Document(str(number)), Document(str(number + 2))]).tolist() == [True, False]

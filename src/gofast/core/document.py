@@ -35,6 +35,7 @@ class Document(msgspec.Struct, frozen=True, gc=False):
     rejected: tuple[str, ...] = ()  # Codes that a curator rejected.
     machine_indexed: bool = False  # A machine assigned some or all of the codes.
     retracted: bool = False
+    pmid: str | None = None  # Only where the source calls it one: an id that is a number may be a private one.
     features: Features | None = None  # Only from a matrix file, which has no text.
 
     @property

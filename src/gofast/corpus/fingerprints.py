@@ -1,8 +1,9 @@
 """Recognising a paper in another file, without keeping its text.
 
-A paper is known by any of its keys: its PMID, its DOI, its id together with the opening of its text, and the letters
-and digits of its title, of its abstract and of both. A key is a 64-bit number, and 0 stands for none. Models hold
-keys, so a change to how they are made is a change to the models' format.
+A paper is known by any of its keys: its number, its DOI, its id together with the opening of its text, and the letters
+and digits of its title, of its abstract and of both. Its number is an id that looks like a PMID, and may be a private
+one. A key is a 64-bit hash, and 0 stands for none. Models hold keys, so a change to how they are made is a change to
+the models' format.
 """
 
 import html
@@ -72,12 +73,14 @@ def keys_to_keep(documents: Sequence[Document]) -> Keys:
 def keys_to_find(documents: Sequence[Document]) -> Keys:
     """A row for each document. Only the whole of its text can find a title or an abstract that is not telling."""
     table, _ = _keys(documents)
-    return np.column_stack([table, np.where(table[:, -1] > 0, ~table[:, -1], 0)])
+    # The bare number is asked for too, since the first models of format 2 hold it unhashed.
+    return np.column_stack([table, _hashed(table[:, 0]), np.where(table[:, -1] > 0, ~table[:, -1], 0)])
 
 
 def without_row_numbers(table: Keys, n_papers: int) -> Keys:
-    """A PMID is its own key, so it is far smaller than any other."""
-    return np.where(table > max(_ROW_NUMBERS, _ROWS_FOR_EACH_PAPER * n_papers), table, 0)
+    """The keys, without the numbers that may only count a file's rows, and with a hash in place of the others."""
+    numbers = np.where(table[:, 0] > max(_ROW_NUMBERS, _ROWS_FOR_EACH_PAPER * n_papers), table[:, 0], 0)
+    return np.column_stack([_hashed(numbers), table[:, 1:]])
 
 
 def first_copies(documents: Sequence[Document]) -> list[int]:
@@ -101,15 +104,19 @@ def first_copies(documents: Sequence[Document]) -> list[int]:
 
 def public_id(document: Document) -> str:
     """Its PMID or else its DOI, if it has one. Any other id may be private."""
-    return document.id if _PMID.fullmatch(document.id) else _doi(document)
+    return document.pmid or _doi(document)
 
 
 def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")
 
 
+def _hashed(numbers: Keys) -> Keys:
+    return np.array([digest(f"number {number}") if number else 0 for number in numbers.tolist()], np.uint64)
+
+
 def _keys(documents: Sequence[Document]) -> tuple[Keys, Keys]:
-    """The keys of each document's PMID, DOI, id and opening, title, abstract and text; and two lengths in letters."""
+    """Each document's number, and keys of its DOI, id and opening, title, abstract and text; and two lengths."""
     table = np.zeros((len(documents), 6), np.uint64)
     if any(document.features for document in documents):  # In a matrix, punctuation matters and ids are row numbers.
         table[:, 2] = _exact_keys(documents)[:, 0]

@@ -9,7 +9,7 @@ import msgspec
 from gofast.core.document import Document
 from gofast.corpus.dates import parse_date
 from gofast.corpus.formats.context import Context
-from gofast.io.reading import Element, Source, as_doi, clean_id, json_values, text_of, xml_records
+from gofast.io.reading import Element, Source, as_doi, as_pmid, clean_id, json_values, text_of, xml_records
 
 
 class _Passage(msgspec.Struct):
@@ -43,13 +43,13 @@ def read(source: Source, context: Context) -> Iterator[Document]:
                 texts.append(text)
         about = record.passages[0].infons if record.passages else {}
         year, _ = parse_date(str(about.get("year")))
-        name = _identify(record, about) or f"{context.id_prefix}document{number}"
-        yield Document(name, title, "\n".join(texts), year, doi=as_doi(str(about.get("article-id_doi"))))
+        pmid = str(record.pmid or about.get("article-id_pmid") or "")
+        name = clean_id(pmid) or _other_id(record, about) or f"{context.id_prefix}document{number}"
+        doi = as_doi(str(about.get("article-id_doi")))
+        yield Document(name, title, "\n".join(texts), year, doi=doi, pmid=as_pmid(pmid))
 
 
-def _identify(record: _Record, about: dict[str, Any]) -> str:
-    if pmid := record.pmid or about.get("article-id_pmid"):
-        return clean_id(str(pmid))
+def _other_id(record: _Record, about: dict[str, Any]) -> str:
     name = clean_id(str(record.id or ""))
     # PubMed Central's ids come as bare numbers, and would pass for PMIDs.
     return f"PMC{name}" if name and name == str(about.get("article-id_pmc")).removeprefix("PMC") else name

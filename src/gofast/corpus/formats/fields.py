@@ -36,6 +36,7 @@ FIELDS = {
     "retracted": ("retracted", "is retracted"),
 }
 TEXT_FIELDS = ("title", "abstract", "text")
+ONE_CODE = ("code", "goid", "label")  # Beside such a column or key, a verdict on the record is one on its code.
 
 
 class Heading(msgspec.Struct, gc=False):

@@ -7,7 +7,7 @@ from gofast.core.document import Document
 from gofast.corpus.citation_text import own_text, section_label
 from gofast.corpus.dates import parse_date
 from gofast.corpus.formats.context import Context
-from gofast.io.reading import Element, Source, as_doi, clean_id, text_of, xml_records
+from gofast.io.reading import Element, Source, as_doi, as_pmid, clean_id, text_of, xml_records
 
 # Not prose: tables' cells, numbering, TeX beside MathML, a list of references, and a figure's copyright.
 _LEFT_OUT = [
@@ -60,6 +60,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
             date=date,
             journal=text_of(journal) or text_of(article.find("{*}front/{*}journal-meta//{*}journal-title")) or None,
             doi=as_doi(ids.get("doi", "")),
+            pmid=as_pmid(ids.get("pmid", "")),
         )
 
 

@@ -1,20 +1,27 @@
 """JSON Lines, which is gofast's own format, and a JSON array of the same records."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, Heading, name_unread_fields
-from gofast.corpus.formats.records import Record, documents_from
-from gofast.io.reading import Source, column_key, column_places, column_series, json_values
+from gofast.corpus.formats.fields import FIELDS, ONE_CODE, TEXT_FIELDS, Heading, name_unread_fields
+from gofast.corpus.formats.records import CODE_KEYS, Record, documents_from, split_codes
+from gofast.io.reading import Source, column_key, column_places, column_series, json_values, unless_missing
 from gofast.io.reading.json import UNDECODABLE, decode_line, is_json_lines
 
+if TYPE_CHECKING:
+    from gofast.corpus.formats.code_marks import MarkedKeys
+
 _WRAPPERS = ("documents", "articles", "records", "data", "results", "result")
+_CODES, _REJECTED = map(list(FIELDS).index, ["codes", "rejected"])
+_READ_IN_A_CODE = (*CODE_KEYS, "major")
 _MOST_KEYS = 100
 _SIMPLE_KEY = re.compile(r'[^"\\\0-\x1f]+')  # One that JSON writes with no escape.
 
@@ -36,6 +43,9 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.keys: dict[str, None] = {}  # Those of the records so far.
+        self._code_keys: dict[str, None] = {}  # Those of their codes' objects.
+        self._marks: set[str] = set()  # Those of either that accept or reject a code.
+        self._marked_keys = lru_cache(maxsize=256)(self._find_marks)
 
     def of(self, values: Iterable[tuple[int | None, Any]]) -> Iterator[Record]:
         """The records in decoded values, of any shape."""
@@ -50,13 +60,14 @@ class _Reader:
 
     def lines(self) -> Iterator[Record]:
         """The same for each line, but one that is like those before it is decoded straight into its fields."""
-        decode, astuple, width = _decoder(()), msgspec.structs.astuple, len(FIELDS)
+        decode, astuple, width = _decoder((), ()), msgspec.structs.astuple, len(FIELDS)
         for number, line in enumerate(self._source.utf8_lines(), 1):
             try:
                 yield number, astuple(decode(line))[:width]
             except UNDECODABLE:
                 yield from self.of(decode_line(self._source, number, line))
-                decode = _decoder(tuple(self.keys))
+                # A line with a mark is left to be decoded in full.
+                decode = _decoder(*(tuple(self._unmarked(keys)) for keys in (self.keys, self._code_keys)))
 
     def _fields(self, line: int | None, record: Any) -> list[Any]:
         if not isinstance(record, dict):
@@ -71,8 +82,41 @@ class _Reader:
         values = list(map(record.get, keys))
         if series := _code_series(tuple(record)):
             cells = (record[key] if isinstance(record[key], list) else [record[key]] for key in series)
-            values[list(FIELDS).index("codes")] = [code for cell in cells for code in cell]
+            values[_CODES] = [code for cell in cells for code in cell]
+        holds: bool | None = True
+        if column_key(keys[_CODES] or "") in ONE_CODE:
+            holds = self._holds(line, record, [key for key in record if key not in keys], in_a_code=False)
+        if not holds or (isinstance(values[_CODES], list) and dict in map(type, values[_CODES])):
+            judged = [(code, holds and self._code_holds(line, code)) for code in _listed(values[_CODES])]
+            values[_CODES] = [code for code, verdict in judged if verdict]
+            values[_REJECTED] = _listed(values[_REJECTED]) + [code for code, verdict in judged if verdict is False]
         return values
+
+    def _code_holds(self, line: int | None, code: Any) -> bool | None:
+        if not isinstance(code, dict):
+            return True
+        if len(self._code_keys) < _MOST_KEYS:
+            self._code_keys |= dict.fromkeys(code)
+        return self._holds(line, code, [key for key in code if key not in _READ_IN_A_CODE], in_a_code=True)
+
+    def _holds(self, line: int | None, item: dict[str, Any], unread: list[str], in_a_code: bool) -> bool | None:
+        return self._marked_keys(tuple(unread), in_a_code).holds(line, item) if unread else True
+
+    def _find_marks(self, keys: tuple[str, ...], in_a_code: bool) -> MarkedKeys:
+        from gofast.corpus.formats.code_marks import MarkedKeys
+
+        marked = MarkedKeys(self._source, keys, in_a_code)
+        self._marks.update(marked.keys)
+        return marked
+
+    def _unmarked(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in keys if key not in self._marks and _SIMPLE_KEY.fullmatch(key)]
+
+
+def _listed(codes: Any) -> list[Any]:
+    if isinstance(codes, str):
+        return split_codes(unless_missing(codes))
+    return codes if isinstance(codes, list) else [] if codes is None else [codes]
 
 
 @lru_cache(maxsize=256)
@@ -92,31 +136,34 @@ def _code_series(keys: tuple[str, ...]) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _decoder(keys: tuple[str, ...]) -> Callable[[bytes], Any]:
+def _decoder(keys: tuple[str, ...], code_keys: tuple[str, ...]) -> Callable[[bytes], Any]:
     """Decodes an object with some of these keys into a Struct that starts with FIELDS, and refuses any other.
 
     A key is required if its absence would change how the record is read: one that has text, and any that has a rival.
     """
-    keys = tuple(filter(_SIMPLE_KEY.fullmatch, keys))
     chosen = dict(zip(FIELDS, _layout(keys)[0], strict=True))
     text = next((field for field in TEXT_FIELDS if chosen[field]), None)
     if text is None or _code_series(keys):
         return _refuse
+    unread = _skipped(key for key in code_keys if key not in Heading.__struct_fields__)
+    heading: Any = msgspec.defstruct("Heading", unread, bases=(Heading,), forbid_unknown_fields=True)
     fields: list[Any] = []
     for field, key in chosen.items():
-        if (
-            field == "doi" and key == chosen["id"]
-        ):  # A key is decoded once, and `documents_from` sees that the id is a DOI.
-            key = None
+        if field == "doi" and key == chosen["id"]:
+            key = None  # A key is decoded once, and `documents_from` sees that the id is a DOI.
         known = set(map(column_key, FIELDS[field]))
         is_required = field == text or sum(column_key(each).removesuffix("1") in known for each in keys) > 1
-        kind = list[str | Heading] | str | None if field == "codes" else Any
+        kind: Any = list[str | heading] | str | None if field == "codes" else Any
         default = msgspec.NODEFAULT if is_required else None
         fields.append((field, kind, msgspec.field(name=key or f"no key for {field}", default=default)))
-    others = [key for key in keys if key not in chosen.values()]
-    fields += [(f"other{n}", msgspec.Raw, msgspec.field(name=key, default=None)) for n, key in enumerate(others)]
+    fields += _skipped(key for key in keys if key not in chosen.values())
     record = msgspec.defstruct("Record", fields, kw_only=True, forbid_unknown_fields=True, gc=False)
     return msgspec.json.Decoder(record).decode
+
+
+def _skipped(keys: Iterable[str]) -> list[Any]:
+    """A Struct's fields for keys that may come, and are not read."""
+    return [(f"other{n}", msgspec.Raw, msgspec.field(name=key, default=None)) for n, key in enumerate(keys)]
 
 
 def _refuse(line: bytes) -> Any:

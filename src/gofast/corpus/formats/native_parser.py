@@ -22,9 +22,9 @@ def as_document(record: PubmedRecord, human_indexed: bool = False) -> Document:
     pmid, _, _, retracted, by_machine, title, abstract, when, journal, codes, major, chemicals, doi = record
     title, abstract = own_text(title, abstract)
     year, date = parse_date(when)
-    doi_or_none, by_machine = doi.lower() or None, by_machine and not human_indexed
+    name, own_doi, by_machine = str(pmid), doi.lower() or None, by_machine and not human_indexed
     return Document(
-        str(pmid), title, abstract, year, codes, date, journal, major, chemicals, doi_or_none, (), by_machine, retracted
+        name, title, abstract, year, codes, date, journal, major, chemicals, own_doi, (), by_machine, retracted, name
     )
 
 

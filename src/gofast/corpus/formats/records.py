@@ -11,14 +11,15 @@ from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import TEXT_FIELDS, Heading
-from gofast.io.reading import Source, as_doi, as_pmid, clean_id
+from gofast.io.reading import Source, as_doi, as_pmid
 from gofast.io.reading.missing import LONGEST_MISSING, MISSING
 
 Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS: None for those it lacks.
 
 _MOST_SHARED = 100_000
-_CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
+CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 _ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
+_SAYS_PMID = re.compile("pmid|pubmed", re.IGNORECASE)  # As the id "PMID: 123" does, or a link.
 _YES = frozenset(["true", "yes", "y", "1"])
 
 
@@ -28,7 +29,10 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
         pmid, other_id, title, abstract, text, year, date, journal, codes, major, chemicals, doi, *marks = values
         rejected, machine_indexed, retracted = marks
         try:
-            name = clean_id(_text(pmid, "pmid") or _text(other_id, "id"))
+            given = (given_pmid := _text(pmid, "pmid")) or _text(other_id, "id")
+            digits = as_pmid(given)
+            name = digits or given
+            is_pmid = given_pmid or (name != given and _SAYS_PMID.search(given))
             if not name and pmid is None and other_id is None:
                 name = f"{context.id_prefix}{number}"
             elif not name:
@@ -55,6 +59,7 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
                 known.read(rejected)[0] if rejected else (),
                 _is_yes(machine_indexed) if machine_indexed else False,
                 _is_yes(retracted) if retracted else False,
+                digits if is_pmid else None,
             )
         except InputError as error:
             raise source.error(line, str(error) if line else f"record {number}: {error}") from None
@@ -103,7 +108,7 @@ class _KnownCodes(dict[str, str]):
     def read(self, value: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The distinct codes of a list or a cell, and those of them that are marked as major."""
         if type(value) is not list:
-            return self._distinct(_split_codes(_text(value, "codes"))), ()
+            return self._distinct(split_codes(_text(value, "codes"))), ()
         try:  # Nearly every list holds only strings or only headings, and a test of each item would take as long again.
             if not value or type(value[0]) is str:
                 return self._distinct(value), ()
@@ -119,19 +124,19 @@ class _KnownCodes(dict[str, str]):
 
 
 def _as_heading(item: Any) -> Heading:
-    if type(item) is Heading:
+    if isinstance(item, Heading):
         return item
     code, major = item, None
     if type(item) is dict:
-        code, major = next(filter(None, map(item.get, _CODE_KEYS)), item), item.get("major")
+        code, major = next(filter(None, map(item.get, CODE_KEYS)), item), item.get("major")
     return Heading(code if type(code) is str else _text(code, "a code"), major)
 
 
-def _split_codes(cell: str) -> list[str]:
+def split_codes(cell: str) -> list[str]:
     """Split `A; B`, `A|B`, `GO:1, GO:2`, `<uri> <uri>` or `['A', 'B']`. The comma of "Lymphoma, B-Cell" is kept."""
     if cell.startswith("[") and cell.endswith("]"):
         quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", cell)
-        return [first or second for first, second in quoted] if quoted else _split_codes(cell[1:-1].strip("[] "))
+        return [first or second for first, second in quoted] if quoted else split_codes(cell[1:-1].strip("[] "))
     codes = list(map(_as_id, cell.replace(",", " ").replace(";", " ").replace("|", " ").split()))
     if all(codes):
         return codes

@@ -34,13 +34,15 @@ def recognises(source: Source) -> bool:
 def read(source: Source, context: Context) -> Iterator[Document]:
     for number, record in enumerate(records(source, _TAGS + _MAY_NAME_PMID), 1):
         year, date = _published(record.first("PY"), record.first("Y1"), record.first("DA"))
+        pmid = _pmid(record)
         yield Document(
-            _identify(record) or f"{context.id_prefix}record{number}",
+            pmid or _other_id(record) or f"{context.id_prefix}record{number}",
             *own_text(record.first(*_TITLES), " ".join(record.all("AB") or record.all("N2"))),
             year,
             date=date,
             journal=record.first(*_JOURNALS) or None,
             doi=as_doi(record.first("DO", "DI", "L3", "M3")) or as_doi(record.first("UR")),
+            pmid=pmid,
         )
 
 
@@ -52,9 +54,9 @@ def _published(*texts: str) -> tuple[int | None, str | None]:
     return year, next((date for dated_year, date in dates if date and dated_year == year), None)
 
 
-def _identify(record: Record) -> str:
-    """The PMID, or else the DOI or the database's id. No other number may pass for a PMID."""
-    if name := _pmid(record) or record.first("DO"):
+def _other_id(record: Record) -> str:
+    """The DOI, or else the database's id. A bare number gets a prefix, or it would pass for a PMID."""
+    if name := record.first("DO"):
         return name
     name = record.first("AN", "ID")
     return f"{record.first('DB', 'DP') or 'ID'}:{name}" if as_pmid(name) else name

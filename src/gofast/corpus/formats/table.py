@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gofast.core.document import Document
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.fields import FIELDS, TEXT_FIELDS, name_unread_fields
+from gofast.corpus.formats.fields import FIELDS, ONE_CODE, TEXT_FIELDS, name_unread_fields
 from gofast.corpus.formats.plain import is_tagged
 from gofast.corpus.formats.records import Record, documents_from
 from gofast.io.reading import Source, Table, as_pmid, column_key, find_table
@@ -39,7 +39,6 @@ _TAGGED_COLUMNS = dict.fromkeys(_COLUMNS, ()) | {
 }
 _OPTIONAL = _COLUMNS.keys() - {"title", "abstract", "text"}
 _CODES, _REJECTED = map(list(_COLUMNS).index, ["codes", "rejected"])
-_ONE_CODE = ("code", "goid", "label")  # Under such a header, a verdict on the row is one on its code.
 # The workbooks of suggestions and matches have titles and codes, so they would pass for labelled documents.
 _RESULTS = {"document", "code", "name", "rank", "assigned"}, {"document", "code", "name", "synonym", "cost"}
 
@@ -65,22 +64,17 @@ def read(source: Source, context: Context) -> Iterator[Document]:
 
 def _judged_rows(source: Source, table: Table) -> Iterable[Row]:
     """The table's rows. Where each has one code and a verdict, a code that was not accepted is no label."""
-    if column_key(table.fields.get("codes", "")) not in _ONE_CODE:
+    if column_key(table.fields.get("codes", "")) not in ONE_CODE:
         return table
-    from gofast.corpus.annotations.verdicts import VERDICTS
-    from gofast.io.reading.status_columns import find_marked_table, meaning_of
+    from gofast.corpus.formats.code_marks import IN_A_RECORD, marks_among
+    from gofast.io.reading.status_columns import find_marked_table
 
-    wording = VERDICTS._replace(  # A "publication status" is the paper's.
-        affirming=(*VERDICTS.affirming, "status"),
-        denying=(*VERDICTS.denying, "negation", "negated", "not"),
-        endings=("decision", "verdict", "reviewstatus"),
-    )
     others = [name for name in table.header if name.strip() not in table.fields.values()]
-    harmless = [name for name in others if meaning_of(name, wording) is None and column_key(name) != "qualifier"]
-    if harmless == others:
+    if not (marks := marks_among(others, IN_A_RECORD)):
         return table
+    wording = IN_A_RECORD._replace(harmless=[name for name in others if name not in marks])
     required = [field for field in table.fields if field not in _OPTIONAL]
-    marked = find_marked_table(source, _COLUMNS, required, wording._replace(harmless=harmless), lists=["codes"])
+    marked = find_marked_table(source, _COLUMNS, required, wording, lists=["codes"])
     assert marked is not None
 
     def judged(cells: list[str], holds: bool | None) -> list[str]:

@@ -55,46 +55,21 @@ class Wording(NamedTuple):
     doubts_any_no: bool = False  # Whether a column of yes and no, under any other header, is refused.
 
 
-class MarkedTable:
-    """Iterating yields each row's line, its cells as `Table` gives them, and whether it holds; None if nothing says.
+class Marks:
+    """Judges rows, or JSON's objects, by their cells under the headers `names`, which are not otherwise read."""
 
-    Further columns are named as unread, unless they are harmless.
-    """
-
-    def __init__(self, source: Source, table: Table, columns: Columns, others: list[str], wording: Wording) -> None:
-        self.header = table.header
-        self.fields = {field: name for field, name in table.fields.items() if field in columns}
-        self.marking = [name for name in others if meaning_of(name, wording) is not None]
-        self.affirms = any(meaning_of(name, wording) for name in others)  # So a row with no mark awaits one.
-        self._source, self._table, self._width, self._wording = source, table, len(columns), wording
-        self._others = [(name, meaning_of(name, wording)) for name in others]
+    def __init__(self, source: Source, names: Sequence[str], wording: Wording) -> None:
+        self.marking = [name for name in names if meaning_of(name, wording) is not None]
+        self.affirms = any(meaning_of(name, wording) for name in names)  # So a row with no mark awaits one.
+        self._source, self._wording = source, wording
+        self._others = [(name, meaning_of(name, wording)) for name in names]
         self._words = dict.fromkeys(wording.holds, True) | dict.fromkeys(wording.fails, False)
         self._denials = (*wording.denying, *wording.fails)
         self._first_no: dict[str, InputError] = {}  # Raised if the column proves to hold only yes and no.
         self._unread: dict[str, bool] = {}  # With whether the column holds more than yes and no.
 
-    def __iter__(self) -> Iterator[tuple[int, list[str], bool | None]]:
-        judged: dict[tuple[str, ...], bool | None] = {}  # Most tables repeat a few marks.
-        cleared_sheet = None
-        for line, cells in self._table:
-            holds = None
-            if self._others:
-                cells, marks = cells[: self._width], tuple(cells[self._width :])
-                holds = judged[marks] if marks in judged else self._judge(line, marks)
-                if len(judged) < _MOST_REMEMBERED:
-                    judged[marks] = holds
-            if holds is None and self._table.sheet and self._table.sheet != cleared_sheet:
-                cleared_sheet = self._table.sheet
-                _check_sheet_name(self._source, line, cleared_sheet, self._wording)
-            yield line, cells, holds
-        for name, holds_more in self._unread.items():
-            if name in self._first_no and not holds_more and self._wording.doubts_any_no:
-                raise self._first_no[name]
-            if _stem(name) not in _REMARKS:
-                self._source.pass_over("left out {count} column(s)", name)
-
-    def _judge(self, line: int, marks: Sequence[str]) -> bool | None:
-        """Of several marks, one that denies the row prevails."""
+    def judge(self, line: int | None, marks: Sequence[str]) -> bool | None:
+        """Whether the row holds, or None if nothing says. Of several marks, one that denies it prevails."""
         said = [
             (name, meaning, cell)
             for (name, meaning), cells in zip(self._others, marks, strict=True)
@@ -117,7 +92,7 @@ class MarkedTable:
                 self._first_no[name] = self._unclear(name, line, cell)
         return verdict
 
-    def _verdict(self, line: int, name: str, affirms: bool, cell: str) -> bool | None:
+    def _verdict(self, line: int | None, name: str, affirms: bool, cell: str) -> bool | None:
         # A cross ticks a box, but among verdicts it may as well mean "wrong".
         truth = True if cell == "x" and not affirms else _TRUTH.get(cell)
         holds = self._words.get(cell) if truth is None else truth == affirms
@@ -127,10 +102,43 @@ class MarkedTable:
             raise self._source.error(line, f"{problem}. If the column means something else, remove it")
         return holds if affirms or not holds else None
 
-    def _unclear(self, name: str, line: int, cell: str) -> InputError:
+    def _unclear(self, name: str, line: int | None, cell: str) -> InputError:
         column = f"the column {name!r}" if name else "a column with no header"
         problem = f"{column} has {cell[:40]!r}, which may mean that the row is {self._wording.fails[0]}"
         return self._source.error(line, f"{problem}: if so, name it `{self._wording.affirming[0]}`; if not, remove it")
+
+
+class MarkedTable(Marks):
+    """Iterating yields each row's line, its cells as `Table` gives them, and whether it holds; None if nothing says.
+
+    Further columns are named as unread, unless they are harmless.
+    """
+
+    def __init__(self, source: Source, table: Table, columns: Columns, others: list[str], wording: Wording) -> None:
+        super().__init__(source, others, wording)
+        self.header = table.header
+        self.fields = {field: name for field, name in table.fields.items() if field in columns}
+        self._table, self._width = table, len(columns)
+
+    def __iter__(self) -> Iterator[tuple[int, list[str], bool | None]]:
+        judged: dict[tuple[str, ...], bool | None] = {}  # Most tables repeat a few marks.
+        cleared_sheet = None
+        for line, cells in self._table:
+            holds = None
+            if self._others:
+                cells, marks = cells[: self._width], tuple(cells[self._width :])
+                holds = judged[marks] if marks in judged else self.judge(line, marks)
+                if len(judged) < _MOST_REMEMBERED:
+                    judged[marks] = holds
+            if holds is None and self._table.sheet and self._table.sheet != cleared_sheet:
+                cleared_sheet = self._table.sheet
+                _check_sheet_name(self._source, line, cleared_sheet, self._wording)
+            yield line, cells, holds
+        for name, holds_more in self._unread.items():
+            if name in self._first_no and not holds_more and self._wording.doubts_any_no:
+                raise self._first_no[name]
+            if _stem(name) not in _REMARKS:
+                self._source.pass_over("left out {count} column(s)", name)
 
 
 def find_marked_table(
