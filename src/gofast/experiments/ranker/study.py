@@ -18,6 +18,7 @@ from gofast.evaluation.splits import k_folds
 from gofast.experiments.plots import Plot, Series
 from gofast.experiments.ranker.systems import DEFAULT, REFITTED, Measures, Part
 from gofast.experiments.report import Cell, Report, Table
+from gofast.lexical.matcher.entries import codes_within
 from gofast.lexical.ranker.tuning import K_CHOICES, TOP, WEIGHTINGS, with_codes_among
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.go import ASPECTS
@@ -123,7 +124,7 @@ def split(
 
     The two sets share no text, and do not depend on the order in which the documents came.
     """
-    documents = with_codes_among(documents, vocabulary, _chosen_hierarchies(vocabulary, settings))
+    documents = with_codes_among(documents, codes_within(vocabulary, _chosen_hierarchies(vocabulary, settings)))
     if len({document.text for document in documents}) < 2 * FEWEST:
         raise InputError(f"the study needs {2 * FEWEST} labelled documents or more; got {len(documents)}")
     tuning, test = next(k_folds(sorted(documents, key=lambda each: (each.id, each.text)), 2, settings.seed))
@@ -147,7 +148,7 @@ def _parts(
     chosen, halves = _chosen_hierarchies(vocabulary, settings), split(documents, vocabulary, settings)
     for within in [[name] for name in chosen or vocabulary.hierarchies] if is_go else [chosen]:
         name = " + ".join(within) or "all"
-        tuning, test = (with_codes_among(half, vocabulary, within) for half in halves)
+        tuning, test = (with_codes_among(half, codes_within(vocabulary, within)) for half in halves)
         if min(len(tuning), len(test)) < FEWEST:
             report.skip(name, f"it has {len(tuning)} tuning and {len(test)} test documents, and needs {FEWEST} of each")
         else:

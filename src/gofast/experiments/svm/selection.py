@@ -16,7 +16,7 @@ from gofast.features.selection import STATISTICS, WordRanking, frequent_words
 from gofast.svm import LinearModels, Solver
 
 METHODS = ("none", "df", *STATISTICS)
-SIZES = (10, 100, 1000)
+SIZES = (10, 100, 1000)  # Table 4's note in tables.toml names them.
 
 
 class Trial(NamedTuple):

@@ -225,7 +225,8 @@ def _column_plot(
 
 
 def _splits_and_mean(splits: list[list[float]]) -> Iterator[Row]:
-    yield from ([str(number), *figures] for number, figures in enumerate(splits, 1))
+    for number, figures in enumerate(splits, 1):
+        yield [str(number), *figures]
     yield ["mean", *np.mean(splits, axis=0)]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -76,10 +76,15 @@ def as_names(within: Iterable[str]) -> list[str]:
     return [within] if isinstance(within, str) else list(within)
 
 
+def codes_within(vocabulary: Vocabulary, within: Iterable[str]) -> Container[str]:
+    """The codes of these parts of the vocabulary, or all of them if no part is named."""
+    return vocabulary.select(within) if within else vocabulary
+
+
 def _chosen_terms(vocabulary: Vocabulary, within: Iterable[str], suggestible: bool) -> list[Term]:
     if not isinstance(vocabulary, Vocabulary):
         raise InputError(f"expected a Vocabulary, got a {type(vocabulary).__name__}: for a file, use load(path)")
-    chosen = vocabulary.select(within) if within else vocabulary
+    chosen = codes_within(vocabulary, within)
     offered = vocabulary.suggestible if suggestible else vocabulary
     terms = [
         term

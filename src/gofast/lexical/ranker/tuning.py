@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from gofast.core.document import Document
 from gofast.core.errors import InputError
 from gofast.core.scores import Scores
-from gofast.lexical.matcher.entries import Entries, as_names
+from gofast.lexical.matcher.entries import Entries, as_names, codes_within
 from gofast.lexical.matcher.matcher import Matcher
 from gofast.lexical.ranker.fitting import Examples, calibrate, fit_factors
 from gofast.lexical.ranker.fusion import Fusion
@@ -49,7 +49,7 @@ def tune(
 
     chosen, names = ranker_settings(settings), as_names(within)
     resolved = labelled(documents, vocabulary=vocabulary, keep_unlabelled=True)
-    usable = with_codes_among(resolved, vocabulary, names)
+    usable = with_codes_among(resolved, codes_within(vocabulary, names))
     if not usable:
         raise InputError("no document has a code of the vocabulary to tune on")
     if isinstance(chosen, RankerSettings):
@@ -92,8 +92,7 @@ def judge(scores: Scores, documents: Sequence[Document], limits: Sequence[int]) 
     return Judged.of(scores.keep(kept), [document.codes for document in documents])
 
 
-def with_codes_among(documents: Iterable[Document], vocabulary: Vocabulary, within: Sequence[str]) -> list[Document]:
-    """The documents that have a code in these parts of the vocabulary, or in all of it, less their other codes."""
-    codes = vocabulary.select(within) if within else vocabulary
+def with_codes_among(documents: Iterable[Document], codes: Container[str]) -> list[Document]:
+    """The documents that have one of these codes, less their other codes."""
     narrowed = (replace(each, codes=tuple(code for code in each.codes if code in codes)) for each in documents)
     return [document for document in narrowed if document.codes]
