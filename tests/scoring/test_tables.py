@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -13,8 +14,8 @@ from scoring.scripted import Scripted
 from gofast import Document
 from gofast.core.errors import InputError
 from gofast.io.reading.formula_escapes import unguarded
-from gofast.output import delimited, excel, json_rows, standoff, trec
-from gofast.output.rows import Repeated, RowFormatter
+from gofast.output import excel, standoff, tables, trec
+from gofast.output.rows import Indexed, RowFormatter, json_cell, text_cells
 from gofast.output.suggestions import write_suggestions
 from gofast.output.tables import open_lists, open_table
 
@@ -33,9 +34,9 @@ def cells(path):
         return list(csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t"))
 
 
-def test_each_kind_of_column_is_spelled_plainly(tmp_path):
+def test_each_kind_of_column_is_written_plainly(tmp_path):
     with open_table(tmp_path / "t.tsv", ["a", "b", "c", "d", "e"]) as table:
-        names = Repeated(["β", "y"], np.array([0, -1]))
+        names = Indexed(["β", "y"], np.array([0, -1]))
         table.write([names, np.float32([-0.1, np.nan]), np.array([True, False]), [["p", "q"], None], [-3, 0.5]])
         table.write([[], np.empty(0), [], [], []])
     assert (tmp_path / "t.tsv").read_text() == "a\tb\tc\td\te\nβ\t-0.1\ttrue\tp; q\t-3\n\t\tfalse\t\t0.5\n"
@@ -44,7 +45,7 @@ def test_each_kind_of_column_is_spelled_plainly(tmp_path):
 @pytest.mark.parametrize("name", ["t.tsv", "t.xlsx"])
 def test_arrays_are_written_as_lists_are(tmp_path, name):
     numbers = np.arange(40)
-    columns = [numbers % 3, numbers - 5, numbers / 4, numbers > 9, Repeated(np.array([0.5, -7]), numbers % 3 - 1)]
+    columns = [numbers % 3, numbers - 5, numbers / 4, numbers > 9, Indexed(np.array([0.5, -7]), numbers % 3 - 1)]
     with open_table(tmp_path / name, "abcde") as table:
         table.write(columns)
     lists = [*(column.tolist() for column in columns[:-1]), [[None, 0.5, -7.0][n % 3] for n in numbers]]
@@ -53,33 +54,33 @@ def test_arrays_are_written_as_lists_are(tmp_path, name):
     assert read(tmp_path / name) == read(slow)
 
 
-SYNTAXES = {
-    "tsv": delimited.syntax("\t"),
-    "csv": delimited.syntax(","),
-    "json": json_rows.SYNTAX,
-    "trec": trec._SYNTAX,
-    "pubtator": standoff._PUBTATOR,
-    "bioc": standoff._XML.syntax,
-    "bioc-json": standoff._JSON.syntax,
+CELL_FORMATS = {
+    "tsv": text_cells(partial(tables._delimited_cell, "\t")),
+    "csv": text_cells(partial(tables._delimited_cell, ",")),
+    "json": json_cell,
+    "trec": text_cells(trec._field),
+    "pubtator": text_cells(partial(standoff._without, standoff._NOT_IN_A_LINE)),
+    "bioc": standoff._XML.text,
+    "bioc-json": standoff._JSON.text,
 }
 
 
-def spelled(column, syntax):
-    return RowFormatter(["", ""], syntax).groups([column], np.arange(len(column) + 1))
+def formatted(column, cell=json_cell):
+    return RowFormatter("%s", cell).groups([column], np.arange(len(column) + 1))
 
 
-@pytest.mark.parametrize("syntax", SYNTAXES.values(), ids=SYNTAXES)
-def test_the_shortcut_for_plain_text_spells_as_the_format_does(syntax):
+@pytest.mark.parametrize("cell", CELL_FORMATS.values(), ids=CELL_FORMATS)
+def test_the_shortcut_for_plain_words_writes_what_the_format_does(cell):
     characters = [*map(chr, range(130)), "β", "\ud800"]
     texts = [shape.format(c) for c in characters for shape in ("{}", "{}a", "a{}", "a{}a")]
     texts += ["", "a_x0041_b", "a" * 40_000, *FORMULAS, *DATES]
-    assert spelled(texts, syntax) == list(map(syntax.spell, texts))
+    assert formatted(texts, cell) == list(map(cell, texts))
 
 
 @given(st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False)), st.lists(st.integers(-(2**63), 2**63 - 1)))
 def test_numbers_keep_their_value_and_scores_six_decimals(floats, integers):
-    assert list(map(int, spelled(np.array(integers, np.int64), json_rows.SYNTAX))) == integers
-    found = [json.loads(cell) for cell in spelled(np.float32(floats), json_rows.SYNTAX)]
+    assert list(map(int, formatted(np.array(integers, np.int64)))) == integers
+    found = [json.loads(cell) for cell in formatted(np.float32(floats))]
     assert found == [np.round(value, 6) if abs(value) < 1e9 else value for value in floats]
 
 

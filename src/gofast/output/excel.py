@@ -16,7 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from gofast.core.errors import InputError
 from gofast.io.saving import removed_if_stopped
-from gofast.output.rows import Column, Repeated
+from gofast.output.rows import Column, Indexed
 from gofast.vocabulary.identifiers import page_of
 
 # Excel's limits. A longer table goes on in the next sheet, and a sheet's further links are plain text.
@@ -41,7 +41,7 @@ _PAGES |= dict.fromkeys(("code", "via"), page_of)
 
 
 def _values(column: Column) -> list[Any]:
-    values, indices = Repeated.of(column)
+    values, indices = Indexed.of(column)
     if isinstance(values, np.ndarray):
         values = (values.astype(float).round(_DECIMALS) if values.dtype == np.float32 else values).tolist()
     found = (None if index < 0 else values[index] for index in indices.tolist())

@@ -8,10 +8,9 @@ from gofast.core.document import Document, as_documents, batches
 from gofast.core.progress import SILENT, Progress
 from gofast.lexical.matcher.matcher import Matcher
 from gofast.lexical.matcher.mentions import Mentions
-from gofast.output._rows import slices
 from gofast.output.formats import MATCH_FORMATS, Destination, choose_format, open_output
-from gofast.output.rows import Column, Repeated
-from gofast.output.standoff import WRITERS
+from gofast.output.rows import Column, Indexed
+from gofast.output.standoff import WRITERS, matched_texts
 from gofast.output.tables import open_lists
 
 FIELDS = ("code", "name", "synonym", "text", "start", "end", "cost")
@@ -58,10 +57,10 @@ def _counted(
 
 def _columns(matcher: Matcher, documents: list[Document], found: Mentions) -> list[Column]:
     return [
-        Repeated(matcher.codes, found.columns),
-        Repeated(matcher.names, found.columns),
-        Repeated(matcher.synonyms, found.entries),
-        slices([document.text for document in documents], found.rows, found.starts, found.ends),
+        Indexed(matcher.codes, found.columns),
+        Indexed(matcher.names, found.columns),
+        Indexed(matcher.synonyms, found.entries),
+        matched_texts(documents, found),
         found.starts,
         found.ends,
         found.costs,

@@ -1,99 +1,85 @@
-"""Turning columns into the text of rows, in any format, with no Python code run for a usual cell."""
+"""Formats table rows as text. The rows come a batch at a time, as columns."""
 
+import json
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from gofast.output._rows import Cells, Decimals, Integers, Objects, Slot, join_rows
+from gofast.output._rows import Cells, Slot, join_rows
+
+_encode_json = msgspec.json.Encoder(enc_hook=lambda number: number.tolist()).encode
 
 
 class Values(Protocol):
-    """An array, or a sequence of text, numbers, booleans, None, lists of those, or bytes that are spelled already."""
+    """An array, or a sequence of text, numbers, booleans, None, lists of those, or bytes that are formatted already."""
 
     def __len__(self) -> int: ...
 
     def __getitem__(self, index: int, /) -> Any: ...
 
 
-class Repeated(NamedTuple):
-    """A column whose row i is values[indices[i]], or empty for -1."""
+class Indexed(NamedTuple):
+    """A column whose row i is values[indices[i]], or is empty where that index is -1."""
 
     values: Values
     indices: NDArray[np.integer]
 
     @classmethod
-    def of(cls, column: "Column") -> "Repeated":
-        if isinstance(column, Repeated):
+    def of(cls, column: "Column") -> "Indexed":
+        if isinstance(column, Indexed):
             return column
         if isinstance(column, np.ndarray) and column.dtype == bool:
             return cls((False, True), column.view(np.int8))
         return cls(column, np.arange(len(column)))
 
 
-Column = Values | Repeated
+Column = Values | Indexed
 
 
-class Syntax(NamedTuple):
-    """How a format spells a cell. `spell` decides, and the rest lets arrays and plain text do without it.
-
-    Text is plain if it is printable ASCII with none of `special`, starts with a letter, and ends with neither a digit
-    nor a space. Nothing takes such text for a number, a date or a formula.
-    """
-
-    spell: Callable[[Any], bytes]
-    text: tuple[str, str] = ("", "")  # Before and after plain text.
-    special: str = ""
+def json_cell(value: Any) -> bytes:
+    try:
+        return _encode_json(value)
+    except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
+        return json.dumps(value, ensure_ascii=False).encode(errors="replace")
 
 
-def speller(text: Callable[[str], str]) -> Callable[[Any], bytes]:
-    """`Syntax.spell` for a format with no lists of its own: their items get semicolons between."""
+def text_cells(escape: Callable[[str], str]) -> Callable[[Any], bytes]:
+    """The function that formats any value as plain text, given a format's own way to escape a string."""
 
-    def spell(value: Any) -> bytes:
+    def cell(value: Any) -> bytes:
         if isinstance(value, str):
-            cell = text(value)
-        elif isinstance(value, list | tuple):
-            cell = text("; ".join(map(str, value)))
-        elif isinstance(value, bool | np.bool_):
-            cell = "true" if value else "false"
-        else:
-            cell = str(value) if value is not None and math.isfinite(value) else ""
-        return cell.encode(errors="replace")
+            return escape(value).encode(errors="replace")
+        if isinstance(value, list | tuple):
+            return cell("; ".join(map(str, value)))
+        if isinstance(value, bool | np.bool_):
+            return b"true" if value else b"false"
+        return str(value).encode() if value is not None and math.isfinite(value) else b""
 
-    return spell
-
-
-def height(columns: Sequence[Column]) -> int:
-    return len(Repeated.of(columns[0]).indices)
+    return cell
 
 
 class RowFormatter:
-    """Spells each row as its cells among `gaps`: one before each cell, and one after the last."""
+    """Formats each row as the template, with its cells in the places of the %s marks. `cell` formats one value."""
 
-    def __init__(self, gaps: Sequence[str], syntax: Syntax) -> None:
-        *self._gaps, self._end = (gap.encode() for gap in gaps)
-        self._syntax = syntax
-        self._texts: list[dict[str, bytes]] = [{} for _ in self._gaps]
-        # Each column's last values, which nobody may change: the same codes and names come in every batch.
+    def __init__(self, template: str, cell: Callable[[Any], bytes]) -> None:
+        *self._gaps, self._end = template.encode().split(b"%s")
+        self._cell = cell
+        self._cache: dict[str, bytes] = {}
+        # Each column's last values, which nobody may change. The same codes and names come in every batch.
         self._kept: dict[int, tuple[Values, Cells]] = {}
 
     def rows(self, columns: Sequence[Column]) -> bytes:
-        return self.groups(columns, np.array([0, height(columns)]))[0]
+        return self.groups(columns, np.array([0, len(Indexed.of(columns[0]).indices)]))[0]
 
     def groups(self, columns: Sequence[Column], starts: NDArray[np.int64], between: str = "") -> list[bytes]:
         """The text of each group of rows, from starts[i] to starts[i + 1]."""
         slots = []
-        for place, (gap, (values, indices)) in enumerate(zip(self._gaps, map(Repeated.of, columns), strict=True)):
+        for place, (gap, (values, indices)) in enumerate(zip(self._gaps, map(Indexed.of, columns), strict=True)):
             if place not in self._kept or self._kept[place][0] is not values:
-                self._kept[place] = values, self._cells(values, self._texts[place])
+                self._kept[place] = values, Cells(values, self._cell, self._cache)
             slots.append(Slot(gap, self._kept[place][1], indices))
         return join_rows(slots, self._end, between.encode(), starts)
-
-    def _cells(self, values: Values, texts: dict[str, bytes]) -> Cells:
-        if isinstance(values, np.ndarray) and values.dtype == np.float32:
-            return Decimals(values, self._syntax)
-        if isinstance(values, np.ndarray) and values.dtype.kind == "i":
-            return Integers(values, self._syntax)
-        return Objects(values.tolist() if isinstance(values, np.ndarray) else values, self._syntax, texts)

@@ -4,7 +4,7 @@ abstract. A character that a format cannot hold becomes a space, so that they st
 
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from html import escape
 from typing import NamedTuple
@@ -14,111 +14,109 @@ import numpy as np
 from gofast.core.document import Document
 from gofast.lexical.matcher.matcher import Matcher
 from gofast.lexical.matcher.mentions import Mentions
-from gofast.output import json_rows
 from gofast.output._rows import slices
-from gofast.output.rows import Column, Repeated, RowFormatter, Syntax, speller
+from gofast.output.rows import Column, Indexed, RowFormatter, json_cell, text_cells
 
 Matched = Iterable[tuple[list[Document], Mentions]]
 
-_writable = partial(re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]").sub, " ")
-_PUBTATOR = Syntax(speller(partial(re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff]").sub, " ")))
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_A_LINE = re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff]")
+_MESH_ID = re.compile(r"D\d{6}(?:\d{3})?")
+_PREFIX = re.compile(r"(\w+):(?!//)")
+
+
+def _without(forbidden: re.Pattern[str], text: str) -> str:
+    return text if text.isprintable() else forbidden.sub(" ", text)
 
 
 class _BioC(NamedTuple):
-    """One of BioC's two spellings. Each %s is a cell."""
+    """The templates of BioC as XML or as JSON. Each %s or %d stands for a value."""
 
-    syntax: Syntax
+    text: Callable[[str], bytes]
     between: str  # The items of a list.
     collection: str
-    document: str  # Its id and passages.
-    passage: str  # Its type, offset, text and annotations.
+    document: bytes  # Its id and passages.
+    passage: bytes  # Its type, offset, text and annotations.
     annotation: str  # Its number, type, code, name, cost, offset, length and text.
 
 
 _XML = _BioC(
-    Syntax(speller(lambda text: escape(_writable(text), quote=False)), special="<>&"),
+    lambda text: escape(_without(_NOT_IN_XML, text), quote=False).encode(),
     "",
     '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
     "<collection><source>gofast</source><date></date><key></key>%s\n</collection>\n",
-    "\n<document><id>%s</id>%s</document>",
-    '<passage><infon key="type">%s</infon><offset>%s</offset><text>%s</text>%s</passage>',
+    b"\n<document><id>%s</id>%s</document>",
+    b'<passage><infon key="type">%s</infon><offset>%d</offset><text>%s</text>%s</passage>',
     '<annotation id="%s"><infon key="type">%s</infon><infon key="identifier">%s</infon><infon key="name">%s</infon>'
     '<infon key="cost">%s</infon><location offset="%s" length="%s" /><text>%s</text></annotation>',
 )
 _JSON = _BioC(
-    json_rows.SYNTAX._replace(spell=lambda text: json_rows.SYNTAX.spell(text and _writable(text))),
+    lambda text: json_cell(_without(_NOT_IN_XML, text)),
     ",",
     '{"source":"gofast","date":"","key":"","infons":{},"documents":[%s\n]}\n',
-    '\n{"id":%s,"infons":{},"passages":[%s],"annotations":[],"relations":[]}',
-    '{"infons":{"type":%s},"offset":%s,"text":%s,"sentences":[],"annotations":[%s],"relations":[]}',
+    b'\n{"id":%s,"infons":{},"passages":[%s],"annotations":[],"relations":[]}',
+    b'{"infons":{"type":%s},"offset":%d,"text":%s,"sentences":[],"annotations":[%s],"relations":[]}',
     '{"id":"%s","infons":{"type":%s,"identifier":%s,"name":%s,"cost":"%s"},"locations":[{"offset":%s,"length":%s}],'
     '"text":%s}',
 )
 
 
-class _Types:
+def matched_texts(documents: list[Document], found: Mentions) -> list[str]:
+    """The words of each mention, as its document has them."""
+    return slices([document.text for document in documents], found.rows, found.starts, found.ends)
+
+
+def _entity_type(code: str) -> str:
     """Both formats want a type of entity for each code. Its prefix stands for it."""
-
-    def __init__(self, codes: Sequence[str]) -> None:
-        self._codes = codes
-
-    def __len__(self) -> int:
-        return len(self._codes)
-
-    def __getitem__(self, column: int) -> str:
-        if re.fullmatch(r"D\d{6}(?:\d{3})?", self._codes[column]):
-            return "MeSH"
-        prefix = re.match(r"(\w+):(?!//)", self._codes[column])
-        return prefix[1] if prefix else "Concept"
+    prefix = _PREFIX.match(code)
+    return "MeSH" if _MESH_ID.fullmatch(code) else prefix[1] if prefix else "Concept"
 
 
 def _write_pubtator(file: io.BufferedIOBase, matcher: Matcher, batches: Matched) -> None:
-    records = RowFormatter(["", "|t|", "\n", "|a|", "\n", "\n"], _PUBTATOR)
-    lines, types = RowFormatter(["", *"\t" * 5, "\n"], _PUBTATOR), _Types(matcher.codes)
+    cell = text_cells(partial(_without, _NOT_IN_A_LINE))
+    records, lines = RowFormatter("%s|t|%s\n%s|a|%s\n%s\n", cell), RowFormatter("%s\t%s\t%s\t%s\t%s\t%s\n", cell)
+    types = list(map(_entity_type, matcher.codes))
     for documents, found in batches:
         names = [re.sub(r"[\s|\0-\x1f\ud800-\udfff]", "_", document.id) for document in documents]
-        titles, abstracts = [each.title for each in documents], [each.abstract for each in documents]
-        shifts = np.array([not title for title in titles])[found.rows]  # An empty title has its separator too.
-        columns = [
-            *(Repeated(names, found.rows), found.starts + shifts, found.ends + shifts),
-            slices([document.text for document in documents], found.rows, found.starts, found.ends),
-            *(Repeated(types, found.columns), Repeated(matcher.codes, found.columns)),
+        shifts = np.array([not each.title for each in documents])[found.rows]  # An empty title has its separator too.
+        columns: list[Column] = [
+            *(Indexed(names, found.rows), found.starts + shifts, found.ends + shifts, matched_texts(documents, found)),
+            *(Indexed(types, found.columns), Indexed(matcher.codes, found.columns)),
         ]
         mentions = lines.groups(columns, np.searchsorted(found.rows, np.arange(len(documents) + 1)))
+        titles, abstracts = [each.title for each in documents], [each.abstract for each in documents]
         file.write(records.rows([names, titles, names, abstracts, mentions]))
 
 
-def _write_bioc(spelling: _BioC, file: io.BufferedIOBase, matcher: Matcher, batches: Matched) -> None:
-    records, passages, annotations = (
-        RowFormatter(pattern.split("%s"), spelling.syntax)
-        for pattern in (spelling.document, spelling.passage, spelling.annotation)
-    )
-    opening, closing = spelling.collection.encode().split(b"%s")
-    types, between = _Types(matcher.codes), spelling.between
+def _write_bioc(bioc: _BioC, file: io.BufferedIOBase, matcher: Matcher, batches: Matched) -> None:
+    annotations, types = RowFormatter(bioc.annotation, bioc.text), list(map(_entity_type, matcher.codes))
+    opening, closing = bioc.collection.encode().split(b"%s")
     file.write(opening)
-    for number, (documents, found) in enumerate(batches):
-        # Part 2i is the title of document i, and part 2i + 1 its abstract. Each that has text is a passage.
-        parts = [part for document in documents for part in (document.title, document.abstract)]
-        lengths = np.array(list(map(len, parts)))
-        offsets = np.zeros_like(lengths)
-        offsets[1::2] = lengths[::2] + (lengths[::2] > 0)
-        kept = lengths > 0
-        kept[1::2] |= ~kept[::2]
-        shown = np.flatnonzero(kept)
-
+    between = b""
+    for documents, found in batches:
         columns: list[Column] = [
-            np.arange(1, len(found.rows) + 1) - np.searchsorted(found.rows, found.rows),
-            *(Repeated(values, found.columns) for values in (types, matcher.codes, matcher.names)),
-            *(found.costs, found.starts, found.ends - found.starts),
-            slices([document.text for document in documents], found.rows, found.starts, found.ends),
+            np.arange(1, len(found.rows) + 1) - np.searchsorted(found.rows, found.rows),  # From 1 in each document.
+            *(Indexed(values, found.columns) for values in (types, matcher.codes, matcher.names)),
+            *(found.costs, found.starts, found.ends - found.starts, matched_texts(documents, found)),
         ]
-        owners = 2 * found.rows + (found.starts >= lengths[::2][found.rows])
-        inner = annotations.groups(columns, np.searchsorted(owners, [*shown, len(parts)]), between)
-        columns = [Repeated(("title", "abstract"), shown % 2), offsets[shown], Repeated(parts, shown), inner]
-        inner = passages.groups(columns, np.searchsorted(shown // 2, np.arange(len(documents) + 1)), between)
-        (text,) = records.groups([[each.id for each in documents], inner], np.array([0, len(documents)]), between)
-        file.writelines([between.encode() * (number > 0), text])
+        # Part 2i is the title of document i, and part 2i + 1 is its abstract.
+        title_lengths = np.array([len(document.title) for document in documents])
+        parts = 2 * found.rows + (found.starts >= title_lengths[found.rows])
+        by_part = annotations.groups(columns, np.searchsorted(parts, np.arange(2 * len(documents) + 1)), bioc.between)
+        for document, in_title, in_abstract in zip(documents, by_part[::2], by_part[1::2], strict=True):
+            file.write(between + _bioc_document(bioc, document, in_title, in_abstract))
+            between = bioc.between.encode()
     file.write(closing)
+
+
+def _bioc_document(bioc: _BioC, document: Document, in_title: bytes, in_abstract: bytes) -> bytes:
+    passages = []
+    if document.title:
+        passages.append(bioc.passage % (bioc.text("title"), 0, bioc.text(document.title), in_title))
+    if document.abstract or not document.title:
+        offset = len(document.title) + 1 if document.title else 0
+        passages.append(bioc.passage % (bioc.text("abstract"), offset, bioc.text(document.abstract), in_abstract))
+    return bioc.document % (bioc.text(document.id), bioc.between.encode().join(passages))
 
 
 WRITERS: dict[str, Callable[[io.BufferedIOBase, Matcher, Matched], None]] = {

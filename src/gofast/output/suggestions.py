@@ -12,7 +12,7 @@ from gofast.core.progress import SILENT, Progress
 from gofast.core.scorer import Scorer
 from gofast.core.scores import Scores
 from gofast.output.formats import SUGGESTION_FORMATS, Destination, choose_format, open_output
-from gofast.output.rows import Column, Repeated
+from gofast.output.rows import Column, Indexed
 from gofast.output.tables import open_lists
 from gofast.output.trec import write_run
 
@@ -72,7 +72,7 @@ def _columns(scores: Scores, names: Sequence[str]) -> list[Column]:
         """An offset of -1 is an empty cell."""
         if detail.dtype.kind != "i":
             return detail
-        return Repeated(detail, np.where(detail < 0, -1, np.arange(len(detail))))
+        return Indexed(detail, np.where(detail < 0, -1, np.arange(len(detail))))
 
-    codes, named = Repeated(scores.codes, scores.columns), Repeated(names, scores.columns)
+    codes, named = Indexed(scores.codes, scores.columns), Indexed(names, scores.columns)
     return [codes, named, scores.ranks, scores.values, scores.assigned, *map(shown, scores.details.values())]

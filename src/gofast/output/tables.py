@@ -1,7 +1,13 @@
-"""Writing any table, a batch at a time, as TSV, CSV, JSON Lines or Excel."""
+"""Writing any table, a batch at a time, as TSV, CSV, JSON Lines or Excel.
 
+In TSV and CSV a row is always one line, so that scripts can split it. Text that a spreadsheet would run as a formula,
+or turn into a date as it does the gene SEPT2, gets a leading apostrophe.
+"""
+
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -9,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.core.document import Document
-from gofast.output.delimited import delimited_rows
+from gofast.io.reading.formula_escapes import guarded
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
-from gofast.output.json_rows import SYNTAX, json_rows
-from gofast.output.rows import Column, Repeated, RowFormatter
+from gofast.output.rows import Column, Indexed, RowFormatter, json_cell, text_cells
 
+_BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
 _BATCH_ROWS = 10_000
 _LONGEST_TITLE = 1000  # Characters. It is there to be read at a glance.
 
@@ -44,9 +50,11 @@ def open_table(path: Destination, header: Sequence[str], format: str | None = No
                 yield Table(writer.write)
             return
         if format == "jsonl":
-            formatter = json_rows(header, "\n")
+            formatter = RowFormatter(_json_template(header) + "\n", json_cell)
         else:
-            formatter = delimited_rows(len(header), "," if format == "csv" else "\t")
+            separator = "," if format == "csv" else "\t"
+            template = separator.join(["%s"] * len(header)) + "\n"
+            formatter = RowFormatter(template, text_cells(partial(_delimited_cell, separator)))
             file.write(formatter.rows([[name] for name in header]))
         yield Table(lambda columns: file.write(formatter.rows(columns)))
 
@@ -59,7 +67,8 @@ def open_lists(path: Destination, name: str, header: Sequence[str], format: str)
     document's id, and a document with no rows gets one with only that. A workbook has the title beside the id.
     """
     if format == "jsonl":
-        entries, lines = json_rows(header), RowFormatter(['{"document":', f',"{name}":[', "]}\n"], SYNTAX)
+        entries = RowFormatter(_json_template(header), json_cell)
+        lines = RowFormatter(f'{{"document":%s,"{name}":[%s]}}\n', json_cell)
         with open_output(path) as file:
             yield lambda documents, starts, columns: file.write(
                 lines.rows([_ids(documents), entries.groups(columns, starts, ",")])
@@ -73,6 +82,18 @@ def open_lists(path: Destination, name: str, header: Sequence[str], format: str)
         )
 
 
+def _delimited_cell(separator: str, text: str) -> str:
+    """In CSV a semicolon is quoted too, since Excel splits at it in many countries."""
+    text = guarded(text if text.isprintable() else _BREAKS.sub(" ", text))
+    needs_quotes = '"' in text or (separator == "," and ("," in text or ";" in text))
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def _json_template(header: Sequence[str]) -> str:
+    keys = (json_cell(name).decode().replace("%", r"\u0025") for name in header)  # A key must not hold a %s mark.
+    return "{" + ",".join(f"{key}:%s" for key in keys) + "}"
+
+
 def _ids(documents: Sequence[Document]) -> list[str]:
     return [document.id for document in documents]
 
@@ -83,9 +104,10 @@ def _titles(documents: Sequence[Document]) -> list[str]:
 
 
 def _flattened(leading: Sequence[list[str]], starts: NDArray[np.int64], columns: Sequence[Column]) -> list[Column]:
+    """Put each document's `leading` cells before its rows, and give a document with no rows an empty one."""
     lengths = np.diff(starts)
     gaps = starts[:-1][lengths == 0]
     if len(gaps):
-        columns = [Repeated(values, np.insert(indices, gaps, -1)) for values, indices in map(Repeated.of, columns)]
+        columns = [Indexed(values, np.insert(indices, gaps, -1)) for values, indices in map(Indexed.of, columns)]
     owners = np.repeat(np.arange(len(lengths)), np.maximum(lengths, 1))
-    return [*(Repeated(values, owners) for values in leading), *columns]
+    return [*(Indexed(values, owners) for values in leading), *columns]

@@ -8,16 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.core.scores import Scores
-from gofast.output.rows import Repeated, RowFormatter, Syntax, speller
+from gofast.output.rows import Indexed, RowFormatter, text_cells
 
 _SPACE = re.compile(r"\s")
 
 
 def _field(name: str) -> str:
     return _SPACE.sub(lambda space: f"%{ord(space[0]):02X}", name)  # Fields are split at any white space.
-
-
-_SYNTAX = Syntax(speller(_field), special=" ")
 
 
 def _untied(scores: Scores) -> NDArray[np.float32]:
@@ -31,12 +28,10 @@ def _untied(scores: Scores) -> NDArray[np.float32]:
 
 def write_run(file: io.BufferedIOBase, batches: Iterable[tuple[Sequence[str], Scores]]) -> None:
     """A batch is ids and scores. A document with nothing to suggest has no line: `trec_eval -c` counts it as 0."""
-    lines = RowFormatter(["", " Q0 ", " ", " ", " gofast\n"], _SYNTAX)
+    lines = RowFormatter("%s Q0 %s %s %s gofast\n", text_cells(_field))
     for ids, scores in batches:
         untied = (b"%.9g " * len(scores.values) % tuple(_untied(scores).tolist())).split()
-        file.write(
-            lines.rows([Repeated(ids, scores.rows), Repeated(scores.codes, scores.columns), scores.ranks, untied])
-        )
+        file.write(lines.rows([Indexed(ids, scores.rows), Indexed(scores.codes, scores.columns), scores.ranks, untied]))
 
 
 def write_qrels(file: io.BufferedIOBase, labels: Iterable[tuple[str, str]]) -> None:

@@ -14,7 +14,7 @@ _ROWS_NAMED = 3
 
 
 class Annotation(msgspec.Struct, gc=False):
-    """A field that the format lacks is empty. _columns.pyx relies on the order."""
+    """A field that the format lacks is empty."""
 
     code: str
     documents: Sequence[str]
