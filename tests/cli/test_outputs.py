@@ -146,6 +146,9 @@ def test_the_svm_light_commands_keep_examples_and_models(refusal):
         ("!gaf-version: 2.2\n!generated-by: GOC\n", "annotations"),
         ("format-version: 1.2\n\n[Term]\nid: A:1\n", "a vocabulary"),
         ('<?xml version="1.0"?>\n<DescriptorRecordSet></DescriptorRecordSet>', "a vocabulary"),
+        ("gene\tpmid\nTP53\t1234567\n", "a table"),
+        ("TP53,1234567\nBRCA1,2345678\n", "a table"),
+        ("code\tname\nA1\tapoptosis\n", "a table"),
     ],
 )
 def test_results_do_not_replace_curated_files_that_the_command_does_not_read(refusal, content, held):

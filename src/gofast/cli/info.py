@@ -27,9 +27,9 @@ def run(arguments: Namespace, console: Console) -> None:
     if arguments.file is None:
         facts = _installation()
     else:
-        from gofast.io.archive import is_archive
+        from gofast.io.guard import archive_kind
 
-        is_model = arguments.file.endswith(".gofast") or is_archive(arguments.file)
+        is_model = arguments.file.endswith(".gofast") or archive_kind(arguments.file) is not None
         describe = _model if is_model else _citations if _holds_citations(arguments.file) else _vocabulary
         facts = describe(arguments.file)
     if arguments.json:

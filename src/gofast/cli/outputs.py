@@ -1,15 +1,16 @@
-"""Refusing, before any work, an output that cannot be written or that would destroy a file of the user's."""
+"""What each command may write over. `gofast.io.guard` does the refusing."""
 
 import re
 import warnings
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from functools import partial
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from gofast.core.errors import InputError
-from gofast.io.saving import check_writable, refuse_overwriting
+from gofast.io.guard import NOT_A_MODEL, archive_kind, guard, has_content, refuse_same_files
 
 # Every option, of any command, whose value may be a file or folder to read.
 _FILE_OPTIONS = "documents sources annotations links fit_on slim model vocabulary ranker suggestions mesh"
@@ -26,6 +27,7 @@ _CURATED = {
     "annotations": r"!gpad?-version|#tax_id\t|!gaf-version(?!(?s:.*)\n!Predicted from the text of each paper)",
     "a vocabulary": r"format-version:|\[Term\]|@prefix |\{\s*\"graphs\"|(?s:<.{0,300})?<(DescriptorRecordSet|rdf:RDF)",
 }
+_TABLE = re.compile(r"(?![{\[!])[^\n|]{1,80}?(\t|[,;](?! )).*\n.*\1")  # Its first two lines have the same separator.
 _COMPARED = 100  # Documents, to tell whether one file was made from another.
 
 
@@ -34,49 +36,37 @@ def guard_outputs(arguments: Namespace, output: str | None, *others: str | None)
     paths = [output or "-", *filter(None, others)]
     if paths[0] != "-" and getattr(arguments, "format", None) in ("xc", "libsvm"):
         paths += [f"{output}.{table}.tsv" for table in _MATRIX_TABLES]
-    replaced = [path for path in paths if _has_content(path)]
-    results = list(filter(_holds_results, replaced))
-    refuse_inputs(arguments, paths, earlier=results)
-    for path in paths:
-        if path != "-":
-            check_writable(path)
-        if path in replaced and path not in results:
-            _refuse_sources(arguments, path)
+    _skip_earlier_runs(arguments, paths, lambda path: bool(_RESULTS.match(_head(path))))
+    guard(paths, _files_read(arguments), partial(_objection, arguments))
 
 
 def guard_model(arguments: Namespace, *other_inputs: str) -> None:
     """Guard the output of a command that writes a model, which replaces only a model."""
-    from gofast.io.archive import is_archive, kind_of
-
-    path = arguments.output
-    if path == "-":
+    if arguments.output == "-":
         raise InputError("a model cannot go to standard output: name a file")
-    is_model = is_archive(path) and kind_of(path) in ("model", None)
-    refuse_inputs(arguments, [path], earlier=[path] * is_model)
-    refuse_overwriting([path], other_inputs)
-    check_writable(path)
-    if _has_content(path) and not is_model:
-        raise InputError.at(path, None, "this is not a model, so a model will not replace it: name another file")
+    _skip_earlier_runs(arguments, [arguments.output], _is_model)
+    inputs = chain(_files_read(arguments), other_inputs)
+    guard([arguments.output], inputs, lambda path: None if _is_model(path) else NOT_A_MODEL)
 
 
-def refuse_inputs(arguments: Namespace, outputs: Sequence[str], earlier: Sequence[str] = ()) -> None:
-    """Refuse outputs that the command reads, or that are the same file.
+def refuse_inputs(arguments: Namespace, outputs: Sequence[str]) -> None:
+    """Refuse only those outputs that the command reads, or that are the same file."""
+    refuse_same_files(outputs, _files_read(arguments))
 
-    `earlier` are those that hold an earlier run's results. Such a file is no part of a folder of documents.
-    """
-    own = {Path(path).resolve() for path in earlier}
-    if own and any(Path(name).is_dir() for name in getattr(arguments, "documents", ())):
-        from gofast.io.reading import list_files
 
-        arguments.documents = [
-            file
-            for name in arguments.documents
-            for file in list_files(name)
-            if file == name or Path(file).resolve() not in own
-        ]
-    # No file that is read can be a new one, and a large folder is slow to list.
-    exists = any(Path("/dev/stdout" if path == "-" else path).is_file() for path in outputs)
-    refuse_overwriting(outputs, _files_read(arguments) if exists else ())
+def _is_model(path: str) -> bool:
+    return archive_kind(path) == "model"
+
+
+def _skip_earlier_runs(arguments: Namespace, outputs: Sequence[str], is_own: Callable[[str], bool]) -> None:
+    """An output that an earlier run left in a folder of documents is not one of the documents."""
+    from gofast.io.reading import list_files
+
+    if any(Path(name).is_dir() for name in getattr(arguments, "documents", ())) and (
+        own := {Path(path).resolve() for path in outputs if has_content(path) and is_own(path)}
+    ):
+        found = ((name, file) for name in arguments.documents for file in list_files(name))
+        arguments.documents = [file for name, file in found if file == name or Path(file).resolve() not in own]
 
 
 def _files_read(arguments: Namespace) -> Iterator[str]:
@@ -94,52 +84,46 @@ def _files_read(arguments: Namespace) -> Iterator[str]:
                     yield from map(str, filter(None, [subject_file(file)]))
 
 
-def _has_content(path: str) -> bool:
-    return path != "-" and Path(path).is_file() and Path(path).stat().st_size > 0
-
-
-def _holds_results(path: str) -> bool:
-    from gofast.io.reading import open_source
-
-    with suppress(InputError, OSError), open_source(path) as source:
-        return bool(_RESULTS.match(_first_cells(path) if source.is_workbook else source.head))
-    return False
-
-
-def _first_cells(workbook: str) -> str:
-    """The text at the top of a workbook as gofast wrote it. One that a spreadsheet has saved keeps it elsewhere."""
-    from zipfile import BadZipFile, ZipFile
-
-    with suppress(BadZipFile, KeyError), ZipFile(workbook) as archive, archive.open("xl/worksheets/sheet1.xml") as xml:
-        return re.sub("<[^>]*>", "", xml.read(8192).decode(errors="replace"))
-    return ""
-
-
-def _refuse_sources(arguments: Namespace, path: str) -> None:
+def _objection(arguments: Namespace, path: str) -> str | None:
     """Results replace nothing that gofast reads. Documents replace others, but not by a slip of the shell."""
-    from gofast.io.archive import is_archive, kind_of
-    from gofast.io.reading import open_source
-
-    if is_archive(path):
-        raise InputError.at(path, None, f"this is a gofast {kind_of(path) or 'model'}: write to another file")
-    content = None
-    with suppress(InputError, OSError), warnings.catch_warnings(action="ignore"), open_source(path) as source:
-        content = next((name for name, opening in _CURATED.items() if re.match(opening, source.head)), None)
-    if content:
-        raise InputError.at(path, None, f"this holds {content}, which an output will not replace: name another file")
+    if kind := archive_kind(path):
+        return f"this is a gofast {kind}: write to another file"
+    head = _head(path)
+    if _RESULTS.match(head):
+        return None
+    for content, opening in _CURATED.items():
+        if re.match(opening, head):
+            return f"this holds {content}, which an output will not replace: name another file"
     command, following = arguments.command_line[0], _next_of_pattern(arguments, path)
     converts = command in ("convert", "fetch")
     if converts and not following:
-        return
+        return None
     format, texts = _first_texts(path)
     may_be_own = converts or (command == "match" and format in ("bioc", "pubtator"))
     if texts and following:
         next_format, next_texts = _first_texts(following)
         if format == next_format and not (may_be_own and texts[0] in next_texts):
             problem = f"this looks like an input, as {following} is, that a pattern such as * has made the output"
-            raise InputError.at(path, None, f"{problem}: name another file, or delete this one first")
+            return f"{problem}: name another file, or delete this one first"
     if texts and not may_be_own and format != "plain":  # Any text at all passes for a plain document.
-        raise InputError.at(path, None, "this holds documents, which results will not replace: name another file")
+        return "this holds documents, which results will not replace: name another file"
+    if command in ("suggest", "match", "genes") and _TABLE.match(head):  # Such as links, or a vocabulary.
+        return "this holds a table that is not gofast's results: name another file, or delete this one first"
+    return None
+
+
+def _head(path: str) -> str:
+    """The text at the top of a file, or of a workbook as gofast wrote it. It is empty if the file cannot be read."""
+    from zipfile import BadZipFile, ZipFile
+
+    from gofast.io.reading import open_source
+
+    with suppress(InputError, OSError, BadZipFile, KeyError), open_source(path) as source:
+        if not source.is_workbook:
+            return source.head
+        with ZipFile(path) as archive, archive.open("xl/worksheets/sheet1.xml") as xml:
+            return re.sub("<[^>]*>", "", xml.read(8192).decode(errors="replace"))
+    return ""
 
 
 def _next_of_pattern(arguments: Namespace, path: str) -> str | None:

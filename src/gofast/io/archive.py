@@ -1,12 +1,11 @@
 """One file of named arrays: the container of models, caches and checkpoints.
 
-Layout, little-endian: the 8 bytes of MAGIC; the header's length and CRC-32, as two uint32; the header, in JSON; then
+Layout, little-endian: ARCHIVE_MAGIC; the header's length and CRC-32, as two uint32; the header, in JSON; then
 each array, at a multiple of 64 bytes from the end of the padded header. Nothing in it is ever executed.
 """
 
 import mmap
 import os
-import re
 import struct
 from collections.abc import Mapping
 from io import BufferedReader
@@ -20,9 +19,9 @@ from zlib_ng.zlib_ng import crc32  # Several times as fast as zlib's.
 
 from gofast.core.errors import InputError
 from gofast.core.sparse import Rows
+from gofast.io.guard import ARCHIVE_MAGIC
 from gofast.io.saving import replacing
 
-MAGIC = b"\x89gofast\n"
 _PREFIX = struct.Struct("<8sII")
 _ALIGNMENT = 64
 _PIECE = 2**19  # Bytes read at once: few enough to be still in the processor's cache for the checksum.
@@ -79,24 +78,10 @@ def write_archive(
         size += _padded(array.nbytes)
     header = msgspec.json.encode(_Header(kind, version, size, entries, msgspec.Raw(msgspec.json.encode(record))))
     with replacing(path, durable=durable) as file:
-        opening = memoryview(_PREFIX.pack(MAGIC, len(header), crc32(header)) + header)
+        opening = memoryview(_PREFIX.pack(ARCHIVE_MAGIC, len(header), crc32(header)) + header)
         for piece in (opening, *(array.data for array in arrays.values())):
             written = file.write(piece)
             file.write(bytes(-written % _ALIGNMENT))
-
-
-def is_archive(path: str | os.PathLike[str]) -> bool:
-    if not Path(path).is_file():  # Looking into a pipe would use it up.
-        return False
-    with Path(path).open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
-
-
-def kind_of(path: str | os.PathLike[str]) -> str | None:
-    """What an archive says that it holds, even if the rest is damaged."""
-    with Path(path).open("rb") as file:
-        found = re.match(rb'\{"kind":"([\w ]+)"', file.read(200)[_PREFIX.size :])
-    return found[1].decode() if found else None
 
 
 class Archive:
@@ -119,7 +104,7 @@ class Archive:
 
     def _read_header(self, file: BufferedReader, kind: str, version: int, size: int) -> _Header:
         prefix = file.read(_PREFIX.size)
-        if len(prefix) < _PREFIX.size or not prefix.startswith(MAGIC):
+        if len(prefix) < _PREFIX.size or not prefix.startswith(ARCHIVE_MAGIC):
             raise InputError.at(self.path, None, f"not a gofast {kind}")
         if not file.seekable():
             raise InputError.at(self.path, None, f"a {kind} cannot come from a pipe: name its file")

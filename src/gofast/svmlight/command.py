@@ -4,13 +4,10 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
 
-from gofast.core.errors import GofastError, InputError
-from gofast.io.saving import refuse_overwriting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+from gofast.core.errors import GofastError
+from gofast.io.guard import NOT_A_MODEL, WouldDestroy, guard
 
 
 class UsageError(GofastError):
@@ -46,7 +43,8 @@ class Options:
         files, surplus = [*self._files, default][: count + 1], self._files[count + 1 :]
         if files[-1].startswith("-"):
             raise UsageError(f"options come before the file names, but {files[-1]!r} follows them")
-        _guard(files[:-1], files[-1], self.text("a", ""), is_model=count == 1)
+        outputs = list(filter(None, [files[-1], self.text("a", "")]))
+        guard(outputs, files[:-1], lambda path: _objection(path, is_model=count == 1 and path == files[-1]))
         if surplus:
             warn(f"ignored after the file names, as in SVM Light: {' '.join(surplus)!r}")
         return files
@@ -55,7 +53,7 @@ class Options:
         return self._values.get(letter, default)
 
     def number(
-        self, letter: str, default: float, allowed: str = "a number", test: "Callable[[float], bool] | None" = None
+        self, letter: str, default: float, allowed: str = "a number", test: Callable[[float], bool] | None = None
     ) -> float:
         if letter not in self._values:
             return default
@@ -76,27 +74,20 @@ def warn(message: str) -> None:
     print(f"{os.path.basename(sys.argv[0])}: {message}", file=sys.stderr)
 
 
-def blocks(path: str) -> "Iterator[bytes]":
+def blocks(path: str) -> Iterator[bytes]:
     with open(path, "rb", buffering=0) as file:
         while block := file.read(1 << 16):
             yield block
 
 
-def _guard(inputs: list[str], output: str, alpha_file: str, is_model: bool) -> None:
+def _objection(path: str, is_model: bool) -> str | None:
     """A model replaces only a model, and scores neither a model nor examples: `*.dat` may have named one."""
-    outputs = list(filter(None, (output, alpha_file)))
-    try:
-        refuse_overwriting(outputs, inputs)
-    except InputError as error:
-        raise UsageError(str(error).replace("one of the inputs", "both an input and an output")) from None
-    for path in filter(os.path.isfile, outputs):
-        head = next(blocks(path), b"")
-        holds_model = head.startswith(b"SVM-light")
-        if is_model and path == output:
-            if head.strip() and not holds_model:
-                raise UsageError(f"{path!r} is not a model, so a model will not replace it: name another file")
-        elif holds_model or _holds_examples(head):
-            raise UsageError(f"{path!r} holds {'a model' if holds_model else 'examples'}: name another file")
+    head = next(blocks(path), b"")
+    if head.startswith(b"SVM-light"):
+        return None if is_model else "this holds a model: name another file"
+    if is_model:
+        return NOT_A_MODEL if head.strip() else None
+    return "this holds examples: name another file" if _holds_examples(head) else None
 
 
 def _holds_examples(head: bytes) -> bool:
@@ -109,12 +100,12 @@ def percent(part: int, whole: int) -> str:
     return f"{100 * part / whole:.2f}%" if whole else "-nan%"
 
 
-def run(command: "Callable[[list[str]], None]", words: list[str]) -> int:
+def run(command: Callable[[list[str]], None], words: list[str]) -> int:
     """Run a command and return its exit status: 2 for a bad command line, 1 for a bad file."""
     try:
         command(words)
         sys.stdout.flush()
-    except UsageError as error:
+    except (UsageError, WouldDestroy) as error:
         warn(f"{error} (--help lists the options)")
         return 2
     except BrokenPipeError:
