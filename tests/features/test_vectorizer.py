@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from gofast import Document, InputError, Vectorizer, weight
-from gofast.core.document import BATCH_DOCUMENTS, Features
+from gofast.core.document import Features
 from gofast.features import STOP_WORDS
 from gofast.io.archive import Archive, write_archive
 
@@ -69,7 +69,7 @@ def test_one_vectorizer_serves_many_callers(texts):
 
 
 def test_batches_that_are_counted_while_others_are_read_keep_their_order():
-    texts = [f"word{number} " * (1 + number % 3) + f"common{number % 7}" for number in range(3 * BATCH_DOCUMENTS + 1)]
+    texts = [f"word{number} " * (1 + number % 3) + f"common{number % 7}" for number in range(5000 + 1)]
     one, two = Vectorizer("ltb", threads=1), Vectorizer("ltb", threads=2)
     assert same(one.fit_transform(texts), two.fit_transform(iter(texts)))
     assert same(one.transform(texts), two.transform(iter(texts)))
@@ -89,7 +89,7 @@ def test_a_stream_is_not_held_whole():
             yield text
 
     assert Vectorizer().fit_rows(stream()).height == 20_000
-    assert most <= 3 * BATCH_DOCUMENTS
+    assert most <= 5000
 
 
 def test_documents_give_their_title_and_abstract():

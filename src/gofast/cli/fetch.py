@@ -61,7 +61,7 @@ def run(arguments: Namespace, console: Console) -> None:
 
 
 def _ids(arguments: Namespace, console: Console) -> Iterator[str]:
-    from gofast.corpus.cited_ids import cited_ids
+    from gofast.corpus.fetching import cited_ids
     from gofast.corpus.formats.pmids import pmids_in
 
     for word in arguments.sources:

@@ -10,12 +10,11 @@ from pathlib import Path
 from gofast.core.document import Document, batches
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
-from gofast.core.threads import thread_count
+from gofast.core.threads import chain_ahead, thread_count
 from gofast.corpus._repeats import Repeats
 from gofast.corpus.formats import FROM_PUBMED, OF_CITATIONS, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
 from gofast.corpus.formats.fields import name_missing_text
-from gofast.corpus.prefetch import chain_ahead
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.io.reading import Input, PassedOver, PathName, list_files, open_source, rereadable
 

@@ -8,9 +8,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from gofast.core.document import Document
+from gofast.core.threads import chain_ahead, stop_if_abandoned
 from gofast.corpus.citation_text import own_text
 from gofast.corpus.dates import parse_date
-from gofast.corpus.prefetch import chain_ahead, stop_if_abandoned
 from gofast.io.reading import NOT_UTF8, Source
 
 if TYPE_CHECKING:

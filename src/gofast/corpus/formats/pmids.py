@@ -38,7 +38,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, context: Context) -> Iterator[Document]:
-    from gofast.corpus.fetching import fetch_documents
+    from gofast.corpus.formats.pubmed_cache import fetch_documents
 
     return fetch_documents(read_pmids(source), progress=context.progress, context=context)
 
