@@ -11,10 +11,10 @@ from gofast.core.document import Document, batches
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
 from gofast.core.threads import chain_ahead, thread_count
-from gofast.corpus._repeats import Repeats
 from gofast.corpus.formats import FROM_PUBMED, OF_CITATIONS, Format, format_of, plain, pmids, pubmed
 from gofast.corpus.formats.context import Context, Count, summary
 from gofast.corpus.formats.fields import name_missing_text
+from gofast.corpus.repeats import Repeats
 from gofast.corpus.updates import Updates, in_release_order
 from gofast.io.reading import Input, PassedOver, PathName, list_files, open_source, rereadable
 
@@ -50,7 +50,7 @@ def read_documents(
 
 def _read(files: list[str], settings: Context) -> Iterator[Document]:
     counts: list[Counter[Count]] = [Counter()]
-    repeats = Repeats(counts[0])
+    repeats = Repeats()
     passed_over = PassedOver()
     total = 0
     with (
@@ -58,7 +58,8 @@ def _read(files: list[str], settings: Context) -> Iterator[Document]:
         closing(_batches(in_release_order(inputs), settings, counts, passed_over)) as stream,
     ):
         for kind, batch in stream:
-            documents = repeats.without(batch, kind in FROM_PUBMED)
+            documents = list(filter(repeats.is_new_citation if kind in FROM_PUBMED else repeats.is_new_document, batch))
+            counts[0][Count.REPEATED] += len(batch) - len(documents)
             total += len(documents)
             counts[0][Count.KEPT_MACHINE_INDEXED] += sum([document.machine_indexed for document in documents])
             counts[0][Count.KEPT_RETRACTED] += sum([document.retracted for document in documents])

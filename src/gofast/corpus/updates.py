@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gofast.core.progress import Progress
 from gofast.core.threads import chain_ahead
-from gofast.corpus._pmid_set import PmidSet
 from gofast.corpus.formats import pubmed
 from gofast.corpus.formats.context import Count
+from gofast.corpus.pmid_set import PmidSet
 from gofast.io.reading import Input
 
 Mentions = dict[int, tuple[int, bool]]  # For each PMID of a file: its highest version, and whether that is deleted.

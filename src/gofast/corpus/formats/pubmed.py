@@ -5,9 +5,9 @@ from itertools import islice
 
 from gofast import _core
 from gofast.core.document import Document
-from gofast.corpus._pmid_set import PmidSet
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.native_parser import as_document, parse
+from gofast.corpus.pmid_set import PmidSet
 from gofast.io.reading import RECORD_LIMIT, Source
 
 # A record can overrule an earlier one in its own file, so this many are held back: more than a file of NLM's has.
@@ -34,7 +34,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
                     context.counts[Count.DELETED if deleted and version >= earlier_version else Count.REVISED] += 1
                 if version < earlier_version:
                     continue
-            elif released and pmid in released:
+            elif pmid in released:
                 raise source.error(None, _TOO_LATE.format(pmid=pmid))
             if deleted:
                 held[pmid] = version, None

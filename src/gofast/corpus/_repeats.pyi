@@ -1,9 +1,0 @@
-from collections import Counter
-
-from gofast.core.document import Document
-from gofast.corpus.formats.context import Count
-
-class Repeats:
-    def __init__(self, counts: Counter[Count]) -> None: ...
-    def without(self, batch: list[Document], from_pubmed: bool) -> list[Document]: ...
-    def warn(self) -> None: ...
