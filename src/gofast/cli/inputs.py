@@ -90,9 +90,9 @@ def load_documents(arguments: Namespace, console: Console) -> Iterator[Document]
 
 def load_vocabulary(arguments: Namespace, console: Console) -> Vocabulary | None:
     """The vocabulary that --vocabulary names. It is read once, however often it is asked for."""
-    from gofast.vocabulary import Vocabulary
-
     if arguments.vocabulary is not None and "loaded_vocabulary" not in arguments:
+        from gofast.vocabulary import Vocabulary
+
         with console.step("Reading the vocabulary"):
             vocabulary = arguments.loaded_vocabulary = Vocabulary.load(arguments.vocabulary)
         console.note(f"{arguments.vocabulary}: {vocabulary.summary()}")

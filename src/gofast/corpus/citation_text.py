@@ -51,9 +51,7 @@ def own_text(title: str, abstract: str) -> tuple[str, str]:
     end = abstract[-120:]
     if "©" in abstract or "right" in end or "(C) " in end or "(c) " in end or "ABSTRACT " in end or "hed by " in end:
         abstract = _without_notice(abstract)
-    if is_placeholder_title(title):
-        title = ""
-    return title, "" if is_placeholder(abstract) else abstract
+    return "" if is_placeholder_title(title) else title, "" if is_placeholder(abstract) else abstract
 
 
 def _without_markup(text: str) -> str:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from gofast._core import text as native
 from gofast.core.document import Document, batches
+from gofast.corpus.pmid_set import PMID
 from gofast.io.archive import Archive, Part
 
 Keys = NDArray[np.uint64]
@@ -27,7 +28,6 @@ _OPENING = 32  # Characters.
 # A file that numbers its rows has ids that look like PMIDs. So a number alone marks a paper only if it is over the
 # first of these, and over the second times the number of papers.
 _ROW_NUMBERS, _ROWS_FOR_EACH_PAPER = 100_000, 4
-_PMID = re.compile(r"[1-9][0-9]{0,8}")
 _DOI = re.compile(r"10\.[0-9]{4,}/\S+")
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>=]{1,40}=[^<>]{0,500})?\s?/?>")
 
@@ -126,7 +126,7 @@ def _keys(documents: Sequence[Document]) -> tuple[Keys, Keys]:
     abstracts = [_without_markup(document.abstract) for document in documents]
     openings = [(title + abstract[:_OPENING])[:_OPENING] for title, abstract in zip(titles, abstracts, strict=True)]
     hashes, lengths = native.digest_letters(titles, abstracts).transpose(2, 0, 1)
-    table[:, 0] = [int(name) if _PMID.fullmatch(name) else 0 for name in ids]
+    table[:, 0] = [int(name) if PMID.fullmatch(name) else 0 for name in ids]
     table[:, 1] = [digest(doi) if doi else 0 for doi in map(_doi, documents)]
     table[:, 2] = np.where(lengths[:, 2] > 0, native.digest_letters(ids, openings)[:, 2, 0], 0)
     table[:, 3:] = np.where(lengths >= _LEAST_LETTERS, hashes, 0)

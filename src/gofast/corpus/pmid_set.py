@@ -1,7 +1,9 @@
 """A set of PMIDs, at one bit each: all of PubMed takes 6 MB."""
 
+import re
 from collections import defaultdict
 
+PMID = re.compile(r"[1-9][0-9]{0,8}")
 _PAGE_BYTES = 512
 _PAGE_BITS = 8 * _PAGE_BYTES
 
@@ -20,3 +22,6 @@ class PmidSet:
     def __contains__(self, pmid: int) -> bool:
         page = self._pages.get(pmid // _PAGE_BITS)
         return page is not None and page[pmid % _PAGE_BITS // 8] & 1 << pmid % 8 != 0
+
+    def __bool__(self) -> bool:
+        return bool(self._pages)

@@ -28,6 +28,7 @@ _Record = msgspec.defstruct(
     omit_defaults=True,
     gc=False,
 )
+_WRITTEN_AT_ONCE = 256  # Few enough documents to be still in the processor's cache.
 _NOT_WRITTEN = {".xml", ".ris", ".nbib"}
 
 
@@ -44,7 +45,7 @@ def write_documents(
     def counted() -> Iterator[list[Document]]:
         nonlocal total
         with progress.step("Writing documents") as advance:
-            for batch in batches(documents):
+            for batch in batches(documents, _WRITTEN_AT_ONCE):
                 # The features of a matrix's row are shown where its text would be.
                 yield [replace(each, abstract=each.content) if each.features else each for each in batch]
                 advance(total := total + len(batch))

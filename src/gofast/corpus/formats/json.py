@@ -86,8 +86,9 @@ class _Reader:
         holds: bool | None = True
         if column_key(keys[_CODES] or "") in ONE_CODE:
             holds = self._holds(line, record, [key for key in record if key not in keys], in_a_code=False)
-        if not holds or (isinstance(values[_CODES], list) and dict in map(type, values[_CODES])):
-            judged = [(code, holds and self._code_holds(line, code)) for code in _listed(values[_CODES])]
+        codes = values[_CODES]
+        if not holds or (isinstance(codes, list) and dict in map(type, codes)):
+            judged = [(code, holds and self._code_holds(line, code)) for code in _listed(codes)]
             values[_CODES] = [code for code, verdict in judged if verdict]
             values[_REJECTED] = _listed(values[_REJECTED]) + [code for code, verdict in judged if verdict is False]
         return values

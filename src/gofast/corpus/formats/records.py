@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
+from sys import intern
 from typing import Any
 
 from gofast.core.document import Document
@@ -16,20 +18,20 @@ from gofast.io.reading.missing import LONGEST_MISSING, MISSING
 
 Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS: None for those it lacks.
 
-_MOST_SHARED = 100_000
 CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 _ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
 _SAYS_PMID = re.compile("pmid|pubmed", re.IGNORECASE)  # As the id "PMID: 123" does, or a link.
+_NO_NAME = MISSING | {""}
 _YES = frozenset(["true", "yes", "y", "1"])
 
 
 def documents_from(records: Iterable[Record], source: Source, context: Context) -> Iterator[Document]:
-    known = _KnownCodes()
+    """This loop is most of the time of reading, so it makes no call for a field that the record lacks."""
     for number, (line, values) in enumerate(records, 1):
         pmid, other_id, title, abstract, text, year, date, journal, codes, major, chemicals, doi, *marks = values
         rejected, machine_indexed, retracted = marks
         try:
-            given = (given_pmid := _text(pmid, "pmid")) or _text(other_id, "id")
+            given = (given_pmid := "" if pmid is None else _text(pmid, "pmid")) or _text(other_id, "id")
             digits = as_pmid(given)
             name = digits or given
             is_pmid = given_pmid or (name != given and _SAYS_PMID.search(given))
@@ -38,8 +40,11 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
             elif not name:
                 name = f"{context.id_prefix}row{line or number}"
                 source.pass_over("the id is empty in {count} record(s), kept as", name, line)
-            labels, flagged = known.read(codes) if codes or codes == 0 else ((), ())
-            year, date, is_clear = _published(_text(year, "year"), _text(date, "date"))
+            labels, flagged = _codes(codes) if codes or codes == 0 else ((), ())
+            if major:
+                flagged = tuple(filter(labels.__contains__, _codes(major)[0]))
+            year = year if type(year) is int else _text(year, "year")
+            year, date, is_clear = _published(year, "" if date is None else _text(date, "date"))
             if not is_clear:
                 context.counts[Count.UNDATED] += 1
             title, abstract = own_text(_text(title, "title"), _text(abstract, "abstract"))
@@ -53,10 +58,10 @@ def documents_from(records: Iterable[Record], source: Source, context: Context) 
                 labels,
                 date,
                 _text(journal, "journal") or None,
-                tuple(filter(labels.__contains__, known.read(major)[0])) if major else flagged,
+                flagged,
                 _chemicals(chemicals) if chemicals else (),
                 as_doi(doi) if type(doi := doi or other_id) is str and "10." in doi else None,
-                known.read(rejected)[0] if rejected else (),
+                _codes(rejected)[0] if rejected else (),
                 _is_yes(machine_indexed) if machine_indexed else False,
                 _is_yes(retracted) if retracted else False,
                 digits if is_pmid else None,
@@ -87,8 +92,9 @@ def _is_yes(value: object) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def _published(year_text: str, date_text: str) -> tuple[int | None, str | None, bool]:
+def _published(given_year: int | str, date_text: str) -> tuple[int | None, str | None, bool]:
     """The year, the date, and whether all that was given could be read."""
+    year_text = str(given_year)
     year, date = parse_date(as_pmid(year_text) or year_text)  # 1979.0, 1,979
     dated_year, dated = parse_date(date_text)
     if year and not dated_year and date_text[:1].isalpha():  # Web of Science gives "JAN 15" or "SPR" beside the year.
@@ -97,30 +103,24 @@ def _published(year_text: str, date_text: str) -> tuple[int | None, str | None, 
     return year, date, not ((year_text and year is None) or (date is None and date_text and date_text != str(year)))
 
 
-class _KnownCodes(dict[str, str]):
-    """Each code as the string that has been seen before: that saves memory, and later lookups."""
+def _codes(value: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The distinct codes of a list or a cell, and those of them that are marked as major."""
+    if type(value) is not list:
+        return _distinct(split_codes(_text(value, "codes"))), ()
+    try:  # Nearly every list holds only strings or only headings, and a test of each item would take as long again.
+        if not value or type(value[0]) is str:
+            return _distinct(value), ()
+        major = [heading.ui for heading in value if heading.major and heading.major in (True, "Y")]
+        return _distinct([heading.ui for heading in value]), _distinct(major) if major else ()
+    except (AttributeError, TypeError):
+        return _codes(list(map(_as_heading, value)))
 
-    def __missing__(self, item: str) -> str:
-        if len(self) > _MOST_SHARED:
-            self.clear()
-        return self.setdefault(item, item.strip())
 
-    def read(self, value: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The distinct codes of a list or a cell, and those of them that are marked as major."""
-        if type(value) is not list:
-            return self._distinct(split_codes(_text(value, "codes"))), ()
-        try:  # Nearly every list holds only strings or only headings, and a test of each item would take as long again.
-            if not value or type(value[0]) is str:
-                return self._distinct(value), ()
-            major = [heading.ui for heading in value if heading.major and heading.major in (True, "Y")]
-            return self._distinct([heading.ui for heading in value]), self._distinct(major)
-        except (AttributeError, TypeError):
-            return self.read(list(map(_as_heading, value)))
-
-    def _distinct(self, items: list[str]) -> tuple[str, ...]:
-        codes = dict.fromkeys(map(self.__getitem__, items))
-        codes.pop("", None)
-        return tuple(codes)
+def _distinct(items: list[str]) -> tuple[str, ...]:
+    """Documents share one string for each code, which saves memory and later lookups."""
+    codes = tuple(map(intern, map(str.strip, items)))
+    distinct = set(codes)
+    return codes if len(distinct) == len(codes) and "" not in distinct else tuple(filter(None, dict.fromkeys(codes)))
 
 
 def _as_heading(item: Any) -> Heading:
@@ -150,5 +150,7 @@ def _as_id(token: str) -> str:
 
 def _chemicals(value: Any) -> tuple[str, ...]:
     names = value if type(value) is list else _text(value, "chemicals").replace("|", ";").split(";")
-    found = [_text(name.get("name") if type(name) is dict else name, "a chemical") for name in names]
-    return tuple(filter(None, found))
+    try:
+        return tuple(filterfalse(_NO_NAME.__contains__, map(str.strip, names)))
+    except TypeError:  # They are not all strings.
+        return _chemicals([_text(name.get("name") if type(name) is dict else name, "a chemical") for name in names])
