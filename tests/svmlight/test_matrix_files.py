@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 
 from gofast import Document, GofastWarning, InputError, Model, Vectorizer, read_documents, train_svms
 from gofast.corpus.formats.matrix import numbered_from
-from gofast.features.precomputed import GivenFeatures
+from gofast.features.precomputed import PrecomputedFeatures
 from gofast.output.documents import write_documents
 from gofast.output.matrix import write_matrix
 
@@ -47,7 +47,7 @@ def test_spellings_of_one_matrix(text):
     rows = rows_of(text)
     assert [(row.id, row.codes) for row in rows] == [("1", ("3", "7")), ("2", ())]
     assert [(row.text, row.content.strip()) for row in rows] == [("", row.content) for row in rows]
-    assert dense(GivenFeatures().fit_rows(rows)) == [[1, 0, 2], [0, 1, 0]]
+    assert dense(PrecomputedFeatures().fit_rows(rows)) == [[1, 0, 2], [0, 1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -88,11 +88,11 @@ def test_reads_what_scikit_learn_writes(zero_based):
     dump_svmlight_file(X, Y.astype(int), "matrix", multilabel=True, zero_based=zero_based, comment="a note")
     rows = list(read_documents("matrix"))
     assert [row.codes for row in rows] == [tuple(map(str, labels.nonzero()[0])) for labels in Y]
-    assert dense(GivenFeatures().fit_rows(rows)) == X.tolist()
+    assert dense(PrecomputedFeatures().fit_rows(rows)) == X.tolist()
 
 
 def test_new_rows_get_the_training_columns():
-    features = GivenFeatures()
+    features = PrecomputedFeatures()
     features.fit_rows(rows_of("0 2:1 5:1 2000000000:1\n"))
     assert dense(features.rows(rows_of("0 1:9 5:2 2000000000:3 2000000001:9\n"))) == [[0, 2, 3]]
     assert dense(features.rows(["0:9 1:9 2:4", ""])) == [[4, 0, 0], [0, 0, 0]]
@@ -101,7 +101,7 @@ def test_new_rows_get_the_training_columns():
 
 
 def test_a_header_of_another_width_is_warned_of():
-    features = GivenFeatures()
+    features = PrecomputedFeatures()
     features.fit_rows(rows_of("1 2 1\n0 0:1 1:2\n"))
     with pytest.warns(GofastWarning, match="gives 3 features, but the training rows had 2"):
         features.rows(rows_of("1 3 1\n0 0:1\n"))
@@ -111,11 +111,11 @@ def test_first_feature_matters_only_between_the_two_formats():
     with_header, from_one, from_zero = map(rows_of, ["1 2 1\n0 0:1 1:2\n", "0 1:1 2:2\n", "0 0:1 1:2\n"])
     told = list(numbered_from(from_one, 1))
     for training, test in [(with_header, told), (told, with_header), (with_header, from_zero), (told, from_one)]:
-        features = GivenFeatures()
+        features = PrecomputedFeatures()
         assert dense(features.fit_rows(training)) == dense(features.rows(test)) == [[1, 2]]
     for rows in (with_header + from_one, from_one + with_header):
         with pytest.raises(InputError, match="--first-feature"):
-            GivenFeatures().fit_rows(rows)
+            PrecomputedFeatures().fit_rows(rows)
     with pytest.raises(InputError, match="has feature 0"):
         list(numbered_from(from_zero, 1))
 

@@ -37,7 +37,7 @@ def read_documents(
     Format and compression are recognised by content. PubMed's update files are applied to the files before them, and
     a list of PMIDs is fetched. `human_indexed` removes the headings that PubMed's XML marks as a machine's, and
     `skip_retracted` leaves out the papers that PubMed marks as retracted. A document with no id is named by
-    its file and number, such as `new.tsv:3`. What the files held in vain, such as a sheet of another layout, is named
+    its file and number, such as `new.tsv:3`. What was left unread, such as a sheet of another layout, is named
     in a GofastWarning at the end.
 
     Raises InputError, with the file and place, for input that is malformed or cut off, and if there are no documents.

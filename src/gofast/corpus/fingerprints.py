@@ -23,10 +23,10 @@ from gofast.io.archive import Archive, Part
 Keys = NDArray[np.uint64]
 
 _LEAST_LETTERS = 20  # Many papers are called "Editorial" or "Letter to the editor".
-_TELLING_LETTERS = (40, 100)  # A title or an abstract this long marks a paper, even where the other one differs.
+_DISTINCTIVE_LETTERS = (40, 100)  # A title or an abstract this long identifies a paper by itself.
 _OPENING = 32  # Characters.
-# A file that numbers its rows has ids that look like PMIDs. So a number alone marks a paper only if it is over the
-# first of these, and over the second times the number of papers.
+# A file that numbers its rows has ids that look like PMIDs. So a number alone identifies a paper only if it is too
+# large to count rows: over 100,000, and over four times the number of papers.
 _ROW_NUMBERS, _ROWS_FOR_EACH_PAPER = 100_000, 4
 _DOI = re.compile(r"10\.[0-9]{4,}/\S+")
 _TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>=]{1,40}=[^<>]{0,500})?\s?/?>")
@@ -63,15 +63,19 @@ class Fingerprints(NamedTuple):
 
 
 def keys_to_keep(documents: Sequence[Document]) -> Keys:
-    """A row for each document. A title or an abstract that is not telling has its key's bits inverted."""
+    """A row of keys for each training document. Pass them through `without_row_numbers` before they are stored.
+
+    A title or an abstract that is too short to be distinctive has its key's bits inverted. So it is found only by a
+    document whose whole text it is, and not by one that merely shares it.
+    """
     table, lengths = _keys(documents)
     parts = table[:, -3:-1]
-    np.invert(parts, out=parts, where=(parts > 0) & (lengths < _TELLING_LETTERS))
+    np.invert(parts, out=parts, where=(parts > 0) & (lengths < _DISTINCTIVE_LETTERS))
     return table
 
 
 def keys_to_find(documents: Sequence[Document]) -> Keys:
-    """A row for each document. Only the whole of its text can find a title or an abstract that is not telling."""
+    """A row of keys for each new document. The last is the inverted key of its whole text: see `keys_to_keep`."""
     table, _ = _keys(documents)
     # The bare number is asked for too, since the first models of format 2 hold it unhashed.
     return np.column_stack([table, _hashed(table[:, 0]), np.where(table[:, -1] > 0, ~table[:, -1], 0)])

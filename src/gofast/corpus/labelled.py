@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import filterfalse
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from gofast.core.document import Document, as_documents
 from gofast.core.errors import InputError
 from gofast.core.progress import SILENT, Progress
-from gofast.corpus.aliases import Aliases
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.identifiers import short_id
 from gofast.vocabulary.vocabulary import require_loaded
@@ -22,7 +21,9 @@ if TYPE_CHECKING:
     from gofast.corpus.annotations import Annotations
 
 _EARLY_CHECK = 50_000  # After this many labelled documents, a wrong vocabulary is refused without reading the rest.
-_FATES = {
+_RECENT_PMID_DIGITS = 8
+# How the closing note reports each outcome of looking up a label.
+_OUTCOMES = {
     "named": "found {labels} by name",
     "merged": "mapped {labels} of merged codes",
     "replaced": "mapped {labels} of replaced codes",
@@ -53,44 +54,45 @@ def labelled(
     if isinstance(annotations, str | PathLike):
         raise InputError("expected annotations, got a file's name: read it with read_annotations")
     require_loaded(vocabulary)
-    outside = annotations.labels if annotations and not annotations.amends_documents else None
+    external = annotations.labels if annotations and not annotations.amends_documents else None
     decisions = annotations.decisions if annotations else {}
-    if major_only and outside is not None:
+    if major_only and external is not None:
         raise InputError("only PubMed's own headings are marked as major, so that filter does not go with annotations")
     resolver = _Resolver(vocabulary, exclude)
     dropped: Counter[str] = Counter()
-    unmet = {*(outside or ()), *decisions}
-    labelled_as, decided_as = Aliases(outside or ()), Aliases(decisions)
+    unmatched = {*(external or ()), *decisions}
+    labelled_as, decided_as = _Aliases(external or ()), _Aliases(decisions)
     n_read = n_kept = n_rejecting = 0
     for n_read, document in enumerate(as_documents(documents), 1):
-        if outside is not None:
-            unmet.discard(name := labelled_as.of(document, n_read))
-            labels: Sequence[str] = outside.get(name, ())
+        if external is not None:
+            unmatched.discard(name := labelled_as.of(document, n_read))
+            labels: Sequence[str] = external.get(name, ())
         else:
             labels = document.major if major_only else document.codes
             if decisions and resolver.are_foreign(labels):  # Such as MeSH headings, under decisions about GO.
                 labels = ()
         codes = resolver.resolve(labels)
         rejected: tuple[str, ...] = ()
-        unmet.discard(name := decided_as.of(document, n_read) if decisions else document.id)
+        unmatched.discard(name := decided_as.of(document, n_read) if decisions else document.id)
         if document.rejected or name in decisions:
             codes, rejected = resolver.amend(codes, document.rejected, decisions.get(name, {}))
-        whole_row = document.features and outside is None  # A matrix lists all of a row's labels, even if none.
-        if whole_row:
-            flaw, rejected = None, rejected if codes else ()  # With no label it stays a negative for every code.
+        # A matrix lists all the labels of a row, so a row with none is kept, as a negative for every code.
+        is_matrix_row = document.features and external is None
+        if is_matrix_row:
+            why_dropped, rejected = None, rejected if codes else ()
         elif codes or (rejected and keep_rejecting):
-            flaw = None if document.content else "with no text"
+            why_dropped = None if document.content else "with no text"
         elif rejected:
-            flaw = "with only rejections"
+            why_dropped = "with only rejections"
         else:
-            flaw = "with no label left" if labels else "with no major heading" if major_only else "unlabelled"
-        if flaw:
-            dropped[flaw] += 1
-        elif codes or whole_row:
+            why_dropped = "with no label left" if labels else "with no major heading" if major_only else "unlabelled"
+        if why_dropped:
+            dropped[why_dropped] += 1
+        elif codes or is_matrix_row:
             n_kept += 1
         else:
             n_rejecting += 1
-        if keep_unlabelled or not flaw:
+        if keep_unlabelled or not why_dropped:
             unchanged = codes == document.codes and rejected == document.rejected
             yield document if unchanged else _relabelled(document, codes, rejected, resolver)
         if n_read % _EARLY_CHECK == 0 and not keep_unlabelled:
@@ -102,11 +104,11 @@ def labelled(
     if not keep_unlabelled:
         resolver.require_known()
         if not n_kept:
-            raise InputError(_why_none(n_read, reasons, annotations, unmet))
+            raise InputError(_why_none(n_read, reasons, annotations, unmatched))
     for line in resolver.report():
         progress.note(line)
-    if unmet:
-        progress.note(f"{len(unmet):,} annotated documents were not among those given, such as {min(unmet)}")
+    if unmatched:
+        progress.note(f"{len(unmatched):,} annotated documents were not among those given, such as {min(unmatched)}")
     if not keep_unlabelled:
         progress.note(
             f"kept {n_kept + n_rejecting:,} of {n_read:,} documents"
@@ -136,13 +138,15 @@ def _relabelled(document: Document, codes: tuple[str, ...], rejected: tuple[str,
     return replace(document, codes=codes, rejected=rejected, major=tuple(filter(None, major)))
 
 
-def _why_none(n_read: int, reasons: str, annotations: Annotations | None, unmet: set[str]) -> str:
+def _why_none(n_read: int, reasons: str, annotations: Annotations | None, unmatched: set[str]) -> str:
     if not n_read:
         return "there are no documents"
     if annotations and not annotations.documents:
         return "no annotation passed the filters for species and evidence, so there are no labelled documents"
-    if annotations and len(unmet) == len(annotations.documents):
-        return f"none of the {n_read:,} documents is among the {len(unmet):,} annotated ones, such as {min(unmet)}"
+    if annotations and len(unmatched) == len(annotations.documents):
+        return (
+            f"none of the {n_read:,} documents is among the {len(unmatched):,} annotated ones, such as {min(unmatched)}"
+        )
     advice = "" if annotations else ": give documents that carry codes, or an annotation file"
     return f"there are no labelled documents ({reasons}){advice}"
 
@@ -153,19 +157,19 @@ class _Resolver(dict[str, str | None]):
     def __init__(self, vocabulary: Vocabulary | None, exclude: Iterable[str]) -> None:
         self._vocabulary = vocabulary
         self._total = 0
-        self._live: set[str] = set()  # The labels that are simply live codes.
-        self._uses: Counter[str] = Counter()  # Whole only for the others.
-        self._fates: dict[str, str] = {}  # Of the others.
+        self._live: set[str] = set()  # The labels that are live codes as they stand.
+        self._uses: Counter[str] = Counter()  # Exact only for the other labels, which are the ones reported.
+        self._outcomes: dict[str, str] = {}  # What became of each of the other labels.
         self._excluded = excluded_codes(exclude, vocabulary)
 
     def __missing__(self, label: str) -> str | None:
         if not isinstance(label, str):
             raise InputError(f"a code must be a string; got {label!r}")
-        code, fate = (label, "current") if self._vocabulary is None else self._vocabulary.trace(label)
+        code, outcome = (label, "current") if self._vocabulary is None else self._vocabulary.trace(label)
         if code in self._excluded:
-            code, self._fates[label] = None, "excluded"
-        elif fate != "current":
-            self._fates[label] = fate
+            code, self._outcomes[label] = None, "excluded"
+        elif outcome != "current":
+            self._outcomes[label] = outcome
         elif code == label:
             self._live.add(label)
         self[label] = code
@@ -191,13 +195,13 @@ class _Resolver(dict[str, str | None]):
         return tuple(filter(verdicts.get, verdicts)), tuple(filterfalse(verdicts.get, verdicts))
 
     def are_foreign(self, labels: Sequence[str]) -> bool:
-        return 2 * sum(self[label] is None and self._fates[label] == "unknown" for label in labels) > len(labels)
+        return 2 * sum(self[label] is None and self._outcomes[label] == "unknown" for label in labels) > len(labels)
 
-    def _with_fate(self, fate: str) -> Counter[str]:
-        return +Counter({label: self._uses[label] for label, found in self._fates.items() if found == fate})
+    def _with_outcome(self, outcome: str) -> Counter[str]:
+        return +Counter({label: self._uses[label] for label, found in self._outcomes.items() if found == outcome})
 
     def require_known(self) -> None:
-        unknown = self._with_fate("unknown")
+        unknown = self._with_outcome("unknown")
         if 2 * unknown.total() > self._total:
             raise InputError(
                 f"{unknown.total():,} of {self._total:,} labels, such as {unknown.most_common(1)[0][0]}, are "
@@ -205,8 +209,8 @@ class _Resolver(dict[str, str | None]):
             )
 
     def report(self) -> Iterator[str]:
-        for fate, wording in _FATES.items():
-            if labels := self._with_fate(fate):
+        for outcome, wording in _OUTCOMES.items():
+            if labels := self._with_outcome(outcome):
                 examples = [self._example(label) for label, _ in labels.most_common(3)]
                 examples += [f"and {len(labels) - 3:,} more"] * (len(labels) > 3)
                 count = f"{labels.total():,} label{'s' * (labels.total() > 1)}"
@@ -218,3 +222,23 @@ class _Resolver(dict[str, str | None]):
         term = self._vocabulary.get(short_id(label)) if self._vocabulary else None
         hints = (*term.replaced_by, *term.consider) if term else ()
         return f"{label} (consider {' or '.join(hints)})" if hints else label
+
+
+class _Aliases:
+    """Finds the id under which a file of labels or decisions knows each document. It takes the documents in order.
+
+    The file may use the document's id, its DOI, or its number in a file without ids. That number must not be mistaken
+    for a PMID, so it counts only if no document so far had an id of its own, and if the file cites no recent PMID, as
+    any real annotation file would.
+    """
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = frozenset(known)
+        self._dois = {name.lower(): name for name in known if name.startswith("10.")}
+        self._by_number = not any(name.isdigit() and len(name) >= _RECENT_PMID_DIGITS for name in known)
+
+    def of(self, document: Document, number: int) -> str:
+        self._by_number = self._by_number and document.id.endswith(f":{number}")
+        if document.id in self._known:
+            return document.id
+        return self._dois.get(document.doi or "", str(number) if self._by_number else document.id)

@@ -25,8 +25,11 @@ class _Numbering(msgspec.Struct, frozen=True):
     header_width: int | None
 
 
-class GivenFeatures:
-    """Stands in for a Vectorizer. It has a column for each id in the training rows, however large the ids are."""
+class PrecomputedFeatures:
+    """What a model that was trained on a matrix has in place of a Vectorizer: both give it `Rows`.
+
+    There is a column for each feature id in the training rows, however large the ids are.
+    """
 
     def fit_rows(self, documents: Iterable[str | Document], *, advance: Callable[[int], None] | None = None) -> Rows:
         """Learn the ids, and return these rows."""
@@ -112,6 +115,6 @@ def _typed_rows(documents: list[Document]) -> Iterator[tuple[bytes, bytes]]:
         yield ids[start:end].tobytes(), values[start:end].tobytes()
 
 
-def load_features(archive: Archive) -> Vectorizer | GivenFeatures:
+def load_features(archive: Archive) -> Vectorizer | PrecomputedFeatures:
     """Whichever of the two the archive holds."""
-    return (GivenFeatures if "numbering" in archive else Vectorizer).from_archive(archive)
+    return (PrecomputedFeatures if "numbering" in archive else Vectorizer).from_archive(archive)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from itertools import starmap
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import msgspec
@@ -17,7 +19,6 @@ from gofast.core.document import Document, as_documents, batches, require_text
 from gofast.core.errors import InputError
 from gofast.core.sparse import Rows
 from gofast.core.threads import map_ahead, thread_count
-from gofast.features.stop_words import STOP_WORDS
 from gofast.features.weighting import (
     check_scheme,
     document_frequency,
@@ -30,6 +31,8 @@ from gofast.io.archive import Archive, Part, prefixed
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+STOP_WORDS = frozenset(re.sub("#.*", "", Path(__file__).with_name("stop_words.txt").read_text("utf-8")).split())
 
 Texts = Iterable[str | Document]
 Advance = Callable[[int], None] | None

@@ -21,7 +21,7 @@ from gofast.core.scorer import DEFAULT_TOP, Scorer
 from gofast.core.scores import Scores
 from gofast.corpus.fingerprints import Fingerprints
 from gofast.features import Vectorizer
-from gofast.features.precomputed import GivenFeatures, load_features
+from gofast.features.precomputed import PrecomputedFeatures, load_features
 from gofast.io.archive import Archive, Part, prefixed, write_archive
 from gofast.model.reasons import weightiest_words
 from gofast.model.rejected_codes import Vetoes
@@ -62,7 +62,7 @@ class Model(Scorer):
     record: Record
     codes: Sequence[str]
     names: Sequence[str]
-    vectorizer: Vectorizer | GivenFeatures
+    vectorizer: Vectorizer | PrecomputedFeatures
     index: Index  # The SVMs' weights.
     intercepts: NDArray[np.float32]
     thresholds: NDArray[np.float32]

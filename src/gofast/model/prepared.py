@@ -19,7 +19,7 @@ from gofast.core.sparse import Rows
 from gofast.corpus.fingerprints import Fingerprints, Keys, keys_to_keep
 from gofast.corpus.labelled import has_only_rejections
 from gofast.features import Vectorizer
-from gofast.features.precomputed import GivenFeatures
+from gofast.features.precomputed import PrecomputedFeatures
 from gofast.io.archive import Archive, Part, prefixed
 from gofast.model.rejected_codes import Vetoes
 from gofast.model.sample import Sample
@@ -34,13 +34,13 @@ class Prepared:
     X: Rows  # Documents by features.
     positives: Rows  # Codes by documents.
     codes: list[str]  # Sorted.
-    vectorizer: Vectorizer | GivenFeatures
+    vectorizer: Vectorizer | PrecomputedFeatures
     vocabulary: Vocabulary | None
     fingerprints: Fingerprints
     vetoes: Vetoes
     rejecting: list[Document]  # Those that have only rejections, which are the last rows of X.
-    sample: list[Document]  # Of the others, for the blend.
-    n_reserved: int  # So many of the sample's first documents are not in X.
+    sample: list[Document]  # A sample of the other documents, which the blend learns from.
+    n_reserved: int  # How many of the sample's documents, which come first in it, are held out of X.
 
     @cached_property
     def rejections(self) -> Rejections:
@@ -48,8 +48,8 @@ class Prepared:
         return Rejections(self.X.height - rejected.height, rejected)
 
     def parts(self) -> dict[str, Part]:
-        """Every field: shards, and the merge that finishes their model, see nothing else of the documents."""
-        is_matrix = isinstance(self.vectorizer, GivenFeatures)
+        """Every field is saved, since the shards and their merge never read the documents themselves."""
+        is_matrix = isinstance(self.vectorizer, PrecomputedFeatures)
         return {
             "plain": msgspec.json.encode((self.settings.as_dict(), self.codes, is_matrix, self.n_reserved)),
             "X": self.X,
@@ -75,7 +75,7 @@ class Prepared:
             archive.rows("X"),
             archive.rows("positives"),
             codes,
-            (GivenFeatures if is_matrix else Vectorizer).from_archive(archive.section("vectorizer")),
+            (PrecomputedFeatures if is_matrix else Vectorizer).from_archive(archive.section("vectorizer")),
             Vocabulary.from_bytes(vocabulary.data) if len(vocabulary) else None,
             Fingerprints.from_archive(archive),
             Vetoes.from_archive(archive.section("vetoes")),
@@ -130,7 +130,7 @@ def prepare(
         first = list(islice(rest := iter(documents), 1))
         is_matrix = any(document.features for document in first)
         settings = settings.for_input(is_matrix)
-        vectorizer = GivenFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
+        vectorizer = PrecomputedFeatures() if is_matrix else Vectorizer(settings.weighting, threads)
         X = vectorizer.fit_rows(noting_labels(), advance=advance)
     if settings.prune is None:
         settings = settings.with_default_prune(X)

@@ -10,14 +10,14 @@ from gofast.core.index import Index
 from gofast.core.scores import Scores
 from gofast.core.sparse import Rows
 from gofast.features import Vectorizer
-from gofast.features.precomputed import GivenFeatures
+from gofast.features.precomputed import PrecomputedFeatures
 
 MOST_WORDS = 5
 _LEAST_SHARE = 0.15  # Of what the weightiest word adds. A word that adds less explains nothing.
 
 
 def weightiest_words(
-    vectorizer: Vectorizer | GivenFeatures, index: Index, documents: Sequence[Document], X: Rows, scores: Scores
+    vectorizer: Vectorizer | PrecomputedFeatures, index: Index, documents: Sequence[Document], X: Rows, scores: Scores
 ) -> NDArray[np.object_]:
     """For each entry of the scores. A code beyond those of the index has no SVM, and so no words."""
     trained = np.flatnonzero(scores.columns < index.n_targets)

@@ -22,7 +22,7 @@ FORMATS: tuple[Format, ...] = (pubmed, jats, bioc, json, medline, ris, pubtator,
 # PubMed's own records, in which the same id is the same paper.
 FROM_PUBMED: tuple[Format, ...] = (pubmed, medline, pmids)
 
-# Those that part the title from the abstract by their layout. Tables and JSON are judged by their fields' names.
+# The formats that always have a place for both a title and an abstract, so that a lack of either is worth a warning.
 OF_CITATIONS: tuple[Format, ...] = (pubmed, jats, bioc, medline, ris, pubtator)
 
 

@@ -31,7 +31,7 @@ def summary(counts: Counter[Count]) -> str:
 
 @dataclass
 class Context:
-    """For one file."""
+    """The options and the counts for reading one file."""
 
     human_indexed: bool = False
     skip_retracted: bool = False

@@ -54,7 +54,7 @@ def name_missing_text(source: Source, has_titles: bool, has_abstracts: bool, adv
 
 
 def name_unread_fields(source: Source, names: Sequence[str], fields: Mapping[str, str]) -> None:
-    """Say what a table or JSON lacks, and what it holds in vain. `fields` has the name under which each is read."""
+    """Say what a table or JSON lacks, and what is left unread. `fields` has the name under which each is read."""
     if "title" in fields or "abstract" in fields:  # A column of text alone may well hold the titles too.
         advice = " (a column or key for them is named `title` or `abstract`)"
         if "pmid" in fields and "title" in fields:

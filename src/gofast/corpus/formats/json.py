@@ -140,7 +140,8 @@ def _code_series(keys: tuple[str, ...]) -> list[str]:
 def _decoder(keys: tuple[str, ...], code_keys: tuple[str, ...]) -> Callable[[bytes], Any]:
     """Decodes an object with some of these keys into a Struct that starts with FIELDS, and refuses any other.
 
-    A key is required if its absence would change how the record is read: one that has text, and any that has a rival.
+    A key is required if its absence would change how the record is read: the one that has the text, and any for whose
+    field another key could stand in.
     """
     chosen = dict(zip(FIELDS, _layout(keys)[0], strict=True))
     text = next((field for field in TEXT_FIELDS if chosen[field]), None)

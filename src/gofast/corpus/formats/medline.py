@@ -7,7 +7,7 @@ from itertools import chain
 from gofast import _core
 from gofast.core.document import Document
 from gofast.corpus.formats.context import Context
-from gofast.corpus.formats.native_parser import as_document, parse
+from gofast.corpus.formats.pubmed import as_document, parse
 from gofast.io.reading import RECORD_LIMIT, Source
 
 

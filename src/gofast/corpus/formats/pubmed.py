@@ -1,17 +1,30 @@
 """PubMed's XML: baseline and update files, and the replies of E-utilities."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from gofast import _core
 from gofast.core.document import Document
+from gofast.core.threads import chain_ahead, stop_if_abandoned
+from gofast.corpus.citation_text import own_text
+from gofast.corpus.dates import parse_date
 from gofast.corpus.formats.context import Context, Count
-from gofast.corpus.formats.native_parser import as_document, parse
 from gofast.corpus.pmid_set import PmidSet
-from gofast.io.reading import RECORD_LIMIT, Source
+from gofast.io.reading import NOT_UTF8, RECORD_LIMIT, Source
+
+if TYPE_CHECKING:
+    from gofast._core.formats import MedlineParser, PubmedParser, PubmedRecord
 
 # A record can overrule an earlier one in its own file, so this many are held back: more than a file of NLM's has.
 WINDOW = 50_000
+_TOO_LATE = (
+    f"PMID {{pmid}} is revised or deleted more than {WINDOW:,} records after it first came: "
+    "give the files one by one, not joined into one"
+)
 
 # What is known of a PMID: its highest version, and the document or the reason why there is none.
 Held = dict[int, tuple[int, Document | Count | None]]
@@ -60,15 +73,37 @@ def mentions(source: Source) -> Iterator[tuple[int, int, bool]]:
         yield from (record[:3] for record in records)
 
 
+def as_document(record: PubmedRecord, human_indexed: bool = False) -> Document:
+    """With `human_indexed`, the parser has already left out the headings that a machine assigned."""
+    pmid, _, _, retracted, by_machine, title, abstract, when, journal, codes, major, chemicals, doi = record
+    title, abstract = own_text(title, abstract)
+    year, date = parse_date(when)
+    name, own_doi, by_machine = str(pmid), doi.lower() or None, by_machine and not human_indexed
+    return Document(
+        name, title, abstract, year, codes, date, journal, major, chemicals, own_doi, (), by_machine, retracted, name
+    )
+
+
+def parse(source: Source, parser: PubmedParser | MedlineParser, threads: int = 1) -> Iterator[list[PubmedRecord]]:
+    """Feed the source to the native parser of XML or of MEDLINE text, and yield each block's records."""
+    blocks = source.utf8_blocks()
+    if threads > 1 and source.is_file:
+        blocks = chain_ahead([blocks], 1)  # Decompressing takes half as long as parsing.
+    try:
+        with closing(blocks):
+            for block in chain(blocks, [b""]):
+                stop_if_abandoned()
+                yield parser.feed(block)
+    except SyntaxError as error:
+        raise source.error(error.lineno, error.msg) from None
+    except UnicodeDecodeError as error:
+        before = error.object[max(0, error.start - 30) : error.end].decode(errors="replace")
+        raise source.error(None, f"after {before!r}, {NOT_UTF8}") from None
+
+
 def _release(held: Held, context: Context) -> Iterator[Document]:
     for _, outcome in held.values():
         if isinstance(outcome, Document):
             yield outcome
         elif outcome:
             context.counts[outcome] += 1
-
-
-_TOO_LATE = (
-    f"PMID {{pmid}} is revised or deleted more than {WINDOW:,} records after it first came: "
-    "give the files one by one, not joined into one"
-)
