@@ -13,7 +13,7 @@ from scoring.scripted import Scripted
 
 from gofast import Document
 from gofast.core.errors import InputError
-from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.cells import unguarded
 from gofast.output import excel, standoff, tables, trec
 from gofast.output.rows import Indexed, RowFormatter, json_cell, text_cells
 from gofast.output.suggestions import write_suggestions

@@ -16,8 +16,8 @@ from gofast.core.index import spread
 from gofast.core.progress import Progress
 from gofast.core.scores import Scores
 from gofast.io.reading import Source, clean_id, find_table, json_values, open_source, table_rows
+from gofast.io.reading.cells import unguarded
 from gofast.io.reading.files import PathName
-from gofast.io.reading.formula_escapes import unguarded
 from gofast.io.reading.status_columns import truth_in
 from gofast.vocabulary import Vocabulary
 from gofast.vocabulary.identifiers import short_id

@@ -30,7 +30,7 @@ def cache_folder(name: str) -> Path:
     return Path(os.environ.get("GOFAST_CACHE") or default, name)
 
 
-def derived(
+def cached(
     path: str | os.PathLike[str],
     recipe: object,
     packages: Iterable[str],
@@ -39,7 +39,7 @@ def derived(
     restore: Callable[[Archive], Product],
     progress: Progress = SILENT,
 ) -> Product:
-    """What `make` makes of the file, kept under a hash of the file's content and of the code that makes it.
+    """Return what `make` builds from the file. It is kept under a hash of the file and of the code that builds it.
 
     It may depend only on the file, `recipe`, and those of gofast's `packages`.
     """
@@ -76,6 +76,6 @@ def _key(path: Path, recipe: object, packages: Iterable[str]) -> str:
         digest = hashlib.file_digest(file, "sha256")
     root = Path(__file__).parent.parent
     code = [*root.glob("_core.*"), *(file for name in packages for file in (root / name).rglob("*"))]
-    stamps = [_stamp(file) for file in sorted(code) if file.suffix in (".py", ".json", ".so", ".pyd")]
+    stamps = [_stamp(file) for file in sorted(code) if file.is_file() and file.suffix != ".pyc"]
     digest.update(msgspec.json.encode([__version__, stamps, recipe]))
     return digest.hexdigest()

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofast.core.document import Document
-from gofast.io.reading.formula_escapes import guarded
+from gofast.io.reading.cells import guarded
 from gofast.output.formats import TABLE_FORMATS, Destination, choose_format, open_output
 from gofast.output.rows import Column, Indexed, RowFormatter, json_cell, text_cells
 

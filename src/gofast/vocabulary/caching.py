@@ -35,8 +35,8 @@ def cached_with_warnings(
     restore: Callable[[Archive], Product],
     progress: Progress = SILENT,
 ) -> WithWarnings[Product]:
-    """As `derived`. The warnings are stored without the file's name, because a renamed copy shares the entry."""
-    from gofast.io.cache import derived
+    """As `cached`. The warnings are stored without the file's name, because a renamed copy shares the entry."""
+    from gofast.io.cache import cached
 
     def all_parts(made: WithWarnings[Product]) -> Mapping[str, Part]:
         nameless = [message.removeprefix(str(path)) for message in made[1]]
@@ -45,4 +45,4 @@ def cached_with_warnings(
     def restore_all(archive: Archive) -> WithWarnings[Product]:
         return restore(archive), [f"{path}{rest}" for rest in msgspec.json.decode(archive.array("remarks").data)]
 
-    return derived(path, recipe, packages, make, all_parts, restore_all, progress)
+    return cached(path, recipe, packages, make, all_parts, restore_all, progress)

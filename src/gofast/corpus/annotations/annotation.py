@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 
@@ -39,6 +40,12 @@ def listed(names: Iterable[str | int] | str | int) -> list[str]:
     """A filter's names, which may come alone, in a list, or with commas between."""
     names = [names] if isinstance(names, str | int) else names
     return [part.strip() for name in names for part in str(name).split(",") if part.strip()]
+
+
+def packaged_table(name: str) -> list[list[str]]:
+    """The rows of one of the tables in this folder."""
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
 
 
 class BadRows:

@@ -7,7 +7,7 @@ from sys import intern
 from typing import NamedTuple
 
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
-from gofast.corpus.annotations.eco import from_eco
+from gofast.corpus.annotations.evidence import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
 from gofast.io.reading import Source

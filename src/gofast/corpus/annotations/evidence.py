@@ -1,8 +1,10 @@
-"""GO's evidence codes, and which of them a user asks for."""
+"""GO's evidence codes, their ECO ids, and which of them a user asks for."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from gofast.core.errors import InputError
+from gofast.corpus.annotations.annotation import packaged_table
 
 GROUPS = {
     "experimental": ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP"),
@@ -33,3 +35,18 @@ def evidence_codes(names: Iterable[str]) -> frozenset[str] | None:
         else:
             raise InputError(f"unknown evidence {name!r}: give a code such as IDA, or all, {', '.join(GROUPS)}")
     return None if everything else frozenset(codes)
+
+
+def from_eco(identifier: str) -> str:
+    """IDA for ECO:0000314 and for the finer ids under it. An id with no code is returned as it is."""
+    return _codes_of_eco_ids().get(identifier, identifier) if identifier.startswith("ECO:") else identifier
+
+
+@cache
+def _codes_of_eco_ids() -> dict[str, str]:
+    codes: dict[str, str] = {}
+    for code, numbers in packaged_table("eco.tsv"):
+        for run in numbers.split():
+            first, _, last = run.partition("-")
+            codes |= {f"ECO:{number:07}": code for number in range(int(first), int(last or first) + 1)}
+    return codes

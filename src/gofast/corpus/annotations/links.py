@@ -10,7 +10,7 @@ from gofast.corpus.annotations.species import taxa_of, taxon_in
 from gofast.corpus.annotations.table import DOCUMENT_HEADERS, GENE_COLUMNS, NEGATION_COLUMNS, documents_in, negates
 from gofast.corpus.annotations.verdicts import VERDICTS
 from gofast.io.reading import PathName, Source, as_pmid, list_files, open_source
-from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.cells import unguarded
 from gofast.io.reading.status_columns import find_marked_table, unmarked_rows
 from gofast.io.reading.tables import TOTAL
 

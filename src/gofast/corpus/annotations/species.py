@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gofast.core.errors import InputError
-from gofast.corpus.annotations.annotation import listed
+from gofast.corpus.annotations.annotation import listed, packaged_table
 
 
 class Species(NamedTuple):
@@ -16,23 +16,10 @@ class Species(NamedTuple):
     names: tuple[str, ...]
 
 
-SPECIES = (
-    Species("HUMAN", "goa_human", ("9606",), ("human", "homo sapiens")),
-    Species("MOUSE", "mgi", ("10090",), ("mouse", "mus musculus")),
-    Species("RAT", "rgd", ("10116",), ("rat", "rattus norvegicus")),
-    Species("DANRE", "zfin", ("7955",), ("zebrafish", "danio rerio")),
-    Species("DROME", "fb", ("7227",), ("fly", "drosophila melanogaster", "drosophila", "fruit fly")),
-    Species("CAEEL", "wb", ("6239",), ("worm", "caenorhabditis elegans", "c. elegans")),
-    Species("YEAST", "sgd", ("559292", "4932"), ("yeast", "saccharomyces cerevisiae", "s. cerevisiae")),
-    Species("SCHPO", "pombase", ("284812", "4896"), ("pombe", "schizosaccharomyces pombe", "fission yeast")),
-    Species("ARATH", "tair", ("3702",), ("arabidopsis", "arabidopsis thaliana")),
-    Species("DICDI", "dictybase", ("44689", "352472"), ("dictyostelium", "dictyostelium discoideum")),
-    Species("ECOLI", "ecocyc", ("83333", "511145", "562"), ("ecoli", "escherichia coli", "e. coli")),
-    Species("CHICK", "goa_chicken", ("9031",), ("chicken", "gallus gallus")),
-    Species("BOVIN", "goa_cow", ("9913",), ("cow", "bos taurus", "cattle")),
-    Species("PIG", "goa_pig", ("9823",), ("pig", "sus scrofa")),
-    Species("CANLF", "goa_dog", ("9615",), ("dog", "canis lupus familiaris")),
-)
+SPECIES = [
+    Species(mnemonic, former_file, tuple(taxa.split("|")), tuple(names.split("|")))
+    for mnemonic, former_file, taxa, names in packaged_table("species.tsv")
+]
 COMMON_NAMES = ", ".join(species.names[0] for species in SPECIES)
 _TAXON = re.compile(r"(?:(?:ncbi)?taxon[:_] ?|txid)?([0-9]+)(?:\.0)?", re.IGNORECASE)
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import chain, dropwhile, islice
 
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
-from gofast.corpus.annotations.eco import from_eco
+from gofast.corpus.annotations.evidence import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
 from gofast.corpus.annotations.species import taxon_in
 from gofast.corpus.annotations.verdicts import VERDICTS
 from gofast.io.reading import Source, as_pmid, clean_id, unless_missing
-from gofast.io.reading.formula_escapes import unguarded
+from gofast.io.reading.cells import unguarded
 from gofast.io.reading.status_columns import MarkedTable, find_marked_table, truth_in, unmarked_rows
 from gofast.vocabulary.identifiers import looks_like_code, short_id
 

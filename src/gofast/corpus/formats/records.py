@@ -14,7 +14,7 @@ from gofast.corpus.dates import parse_date
 from gofast.corpus.formats.context import Context, Count
 from gofast.corpus.formats.fields import TEXT_FIELDS, Heading
 from gofast.io.reading import Source, as_doi, as_pmid
-from gofast.io.reading.missing import LONGEST_MISSING, MISSING
+from gofast.io.reading.cells import LONGEST_MISSING, MISSING
 
 Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the order of FIELDS: None for those it lacks.
 

@@ -12,8 +12,8 @@ from gofast.corpus.formats.fields import FIELDS, ONE_CODE, TEXT_FIELDS, name_unr
 from gofast.corpus.formats.plain import is_tagged
 from gofast.corpus.formats.records import Record, documents_from
 from gofast.io.reading import Source, Table, as_pmid, column_key, find_table
+from gofast.io.reading.cells import unguarded
 from gofast.io.reading.delimited import Row
-from gofast.io.reading.formula_escapes import unguarded
 from gofast.io.reading.tables import TOTAL
 
 SUFFIXES = (".csv", ".tsv", ".tab")

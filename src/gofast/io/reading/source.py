@@ -3,13 +3,15 @@
 import codecs
 import io
 import re
+import shutil
 import sys
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import webencodings
 from xopen import xopen
@@ -18,6 +20,7 @@ from gofast.core.errors import InputError
 from gofast.io.reading import encodings
 from gofast.io.reading.files import PathName
 from gofast.io.reading.passed_over import PassedOver
+from gofast.io.saving import removed_if_stopped
 
 RECORD_LIMIT = 64 << 20  # Of one line, row or XML record. The longest articles are a tenth of it.
 WHOLE_LIMIT = 2 << 30  # Of a file that is read whole, and so may be one line.
@@ -192,3 +195,32 @@ def open_source(path: PathName, name: str | None = None, passed_over: PassedOver
         yield source
     if passed_over is None:
         source.passed_over.warn()
+
+
+class Input(NamedTuple):
+    """An input that can be opened more than once."""
+
+    name: str
+    path: str
+
+    def open(self) -> AbstractContextManager[Source]:
+        return open_source(self.path, name=self.name)
+
+
+@contextmanager
+def rereadable(files: Sequence[str]) -> Iterator[list[Input]]:
+    """A pipe among several files is copied to a temporary one, since they are compared. One alone just streams."""
+    with ExitStack() as stack:
+        inputs = []
+        for file in files:
+            name, path = "standard input" if file == "-" else file, file
+            if len(files) > 1 and (file == "-" or not Path(file).is_file()):
+                copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="gofast-"))
+                stack.enter_context(removed_if_stopped(copy.name))
+                shutil.copyfileobj(
+                    sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb")), copy
+                )
+                copy.flush()
+                path = copy.name
+            inputs.append(Input(name, path))
+        yield inputs

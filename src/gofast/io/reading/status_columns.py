@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gofast.core.errors import InputError
+from gofast.io.reading.cells import unless_missing
 from gofast.io.reading.delimited import Row
-from gofast.io.reading.missing import unless_missing
 from gofast.io.reading.source import Source
 from gofast.io.reading.tables import (
     HEADER_LINES,

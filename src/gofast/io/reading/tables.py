@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from gofast.io.reading.cells import unless_missing
 from gofast.io.reading.delimited import SEPARATORS, Row, delimited_rows, split_line
-from gofast.io.reading.missing import unless_missing
 from gofast.io.reading.source import Source
 from gofast.io.reading.workbook import sheets_of
 

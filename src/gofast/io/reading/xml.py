@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from gofast.io.reading.missing import tidy
+from gofast.io.reading.cells import tidy
 from gofast.io.reading.source import RECORD_LIMIT, TOO_LONG, Source
 
 Element = Any  # lxml has no type stubs of its own.
