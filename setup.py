@@ -1,4 +1,4 @@
-"""Builds the Cython weighting module, and hands the C++ core to CMake. The metadata is in pyproject.toml."""
+"""Builds the Cython modules, and hands the C++ core to CMake. The metadata is in pyproject.toml."""
 
 import sys
 from pathlib import Path

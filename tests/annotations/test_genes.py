@@ -2,6 +2,7 @@ import csv
 import io
 
 import numpy as np
+import openpyxl
 import pytest
 from Bio.UniProt import GOA
 
@@ -14,6 +15,7 @@ from gofast.corpus.annotations.genes import with_annotations
 from gofast.genes import rank_genes
 from gofast.genes.ranking import GeneCode
 from gofast.output.gaf import write_gaf
+from gofast.output.genes import write_genes
 from gofast.vocabulary import Term
 
 ORGANELLE, NUCLEUS, NUCLEOLUS, COMPLEX, KINASE = "GO:0043226", "GO:0005634", "GO:0005730", "GO:0032991", "GO:0016301"
@@ -65,12 +67,13 @@ def ranked(genes, *arguments, **options):
 def test_a_gene_takes_its_best_paper_and_is_set_against_its_annotations(genes):
     found = ranked(genes)
     assert list(found) == ["SymP1", "SymP2"]
+    first, second = PAPERS[0].title, PAPERS[1].title
     assert found["SymP1"] == [
-        GeneCode(NUCLEUS, "nucleus", 2, True, ["2", "1"], "yes", ["IDA"]),
-        GeneCode(ORGANELLE, "organelle", 0.5, True, ["1"], "implied", []),
-        GeneCode(COMPLEX, "complex", 0.25, True, ["1"], "no", []),
-        GeneCode(NUCLEOLUS, "nucleolus", 0, True, ["2"], "no", []),
-        GeneCode(KINASE, "kinase", -1, False, ["1", "2"], "yes", ["IEA"]),
+        GeneCode(NUCLEUS, "nucleus", 2, True, ["2", "1"], "yes", ["IDA"], title=second),
+        GeneCode(ORGANELLE, "organelle", 0.5, True, ["1"], "implied", [], title=first),
+        GeneCode(COMPLEX, "complex", 0.25, True, ["1"], "no", [], title=first),
+        GeneCode(NUCLEOLUS, "nucleolus", 0, True, ["2"], "no", [], title=second),
+        GeneCode(KINASE, "kinase", -1, False, ["1", "2"], "yes", ["IEA"], title=first),
     ]
     assert [code.annotated for code in found["SymP2"]] == ["negated", "negated", "yes"]
 
@@ -292,3 +295,16 @@ def test_a_rejection_finds_a_paper_that_has_no_id(run, saved):
     decisions = saved(f"document,code,decision\nnew.csv:1,{NUCLEUS},rejected\n")
     table = run("genes", papers, *options, "--annotations", decisions).stdout
     assert (KINASE in table, NUCLEUS in table) == (True, False)
+
+
+def test_a_workbook_links_to_the_best_paper_and_gives_its_title(tmp_path):
+    found = GeneCode(KINASE, "kinase", 1, True, ["2345678", "1234567"], "no", [], title="A new kinase")
+    write_genes([(Gene("DB:1"), [found])], tmp_path / "genes.xlsx")
+    header, row = openpyxl.load_workbook(tmp_path / "genes.xlsx").active.iter_rows()
+    assert [cell.value for cell in (*header[-2:], *row[-2:])] == [
+        "papers",
+        "paper_title",
+        "2345678; 1234567",
+        found.title,
+    ]
+    assert row[-2].hyperlink.target == "https://pubmed.ncbi.nlm.nih.gov/2345678/"

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,11 @@ def contents():
 def expanded(line):
     """The words as a shell would pass them."""
     return [str(name) for word in line.split() for name in (sorted(Path().glob(word)) if "*" in word else [word])]
+
+
+def link_first_paper():
+    first = json.loads(Path("papers/p0.jsonl").read_text().partition("\n")[0])
+    Path("links.tsv").write_text(f"gene\tdocument\nTP53\t{first['id']}\n")
 
 
 @pytest.fixture
@@ -118,8 +125,7 @@ def test_the_files_written_beside_an_output_are_guarded(refusal):
     ],
 )
 def test_a_command_runs_again_over_its_own_output(capfd, line):
-    first = json.loads(Path("papers/p0.jsonl").read_text().partition("\n")[0])
-    Path("links.tsv").write_text(f"gene\tdocument\nTP53\t{first['id']}\n")
+    link_first_paper()
     assert main(expanded(line)) == 0
     said = capfd.readouterr()
     assert main(expanded(line)) == 0
@@ -156,8 +162,15 @@ def test_results_do_not_replace_curated_files_that_the_command_does_not_read(ref
     assert f"this holds {held}" in refusal(f"suggest papers {RANKER} -o mine.tsv")
 
 
-@pytest.mark.parametrize("command", ["suggest", "match"])
+@pytest.mark.parametrize("command", ["suggest", "match", "genes --links links.tsv"])
 def test_a_workbook_of_results_among_the_documents_is_not_trained_on(refusal, command):
+    link_first_paper()
     for _ in range(2):
         assert main(f"{command} papers {RANKER} -o papers/results.xlsx".split()) == 0
     assert "results.xlsx: this holds gofast's results" in refusal("train papers -q -o model.gofast")
+
+
+def test_the_guard_does_not_load_numpy():
+    Path("out.jsonl").write_text('{"id": "1", "title": "An earlier run"}\n')
+    script = "import sys, gofast.cli; assert gofast.cli.main(sys.argv[1:]) == 0 and 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script, "convert", "papers", "-o", "out.jsonl"], check=True)

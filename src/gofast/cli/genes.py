@@ -17,8 +17,9 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_annotations, add_documents, guard_outputs, load_annotations, load_documents
+from gofast.cli.inputs import add_annotations, add_documents, load_annotations, load_documents
 from gofast.cli.options import add_scorer, add_threads, load_scorer
+from gofast.cli.outputs import guard_outputs
 from gofast.core.errors import InputError
 from gofast.output.formats import TABLE_FORMATS, choose_format
 

@@ -11,8 +11,9 @@ A document with no match gets a row with an empty code.
 from argparse import ArgumentParser, Namespace
 
 from gofast.cli.console import Console
-from gofast.cli.inputs import add_documents, add_vocabulary, guard_outputs, load_documents
+from gofast.cli.inputs import add_documents, add_vocabulary, load_documents
 from gofast.cli.options import add_threads, add_within, listed
+from gofast.cli.outputs import guard_outputs
 from gofast.output.formats import MATCH_FORMATS, choose_format
 
 

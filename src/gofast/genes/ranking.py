@@ -27,6 +27,7 @@ class _Paper(NamedTuple):
     candidates: list[_Candidate]
     rejected: tuple[str, ...]  # By the document's own record.
     retracted: bool
+    title: str
 
 
 class GeneCode(msgspec.Struct, frozen=True):
@@ -38,6 +39,7 @@ class GeneCode(msgspec.Struct, frozen=True):
     annotated: Status
     evidence: list[str]  # Of the gene's own annotations with this very code.
     retracted: list[str] = []  # Those of the papers that have been retracted.
+    title: str = ""  # That of the first paper.
 
 
 def rank_genes(
@@ -83,13 +85,13 @@ def _score_papers(
             scores = scorer.score(batch, depth, threads=threads)
             flat = list(zip(scores.columns.tolist(), scores.values.tolist(), scores.assigned.tolist(), strict=True))
             for document, (start, end) in zip(batch, pairwise(scores.starts.tolist()), strict=True):
-                scored[document.id] = _Paper(flat[start:end], document.rejected, document.retracted)
+                scored[document.id] = _Paper(flat[start:end], document.rejected, document.retracted, document.title)
             advance(len(scored))
     return scored
 
 
 class _Knowledge:
-    """Sets a code against a gene's annotations. A positive one holds for its ancestors, a NOT for its descendants."""
+    """Compares a code with a gene's annotations. A positive one holds for its ancestors, a NOT for its descendants."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._resolve = cache(lambda label: vocabulary.resolve(label) or label)
@@ -126,6 +128,7 @@ def _rank(
     top: int | None,
     new_only: bool,
 ) -> list[GeneCode]:
+    # For each code, its papers with their scores. The scores are negated, so that the best sorts first.
     support: dict[int, list[tuple[float, str, bool]]] = defaultdict(list)
     for paper in filter(scored.__contains__, gene.papers):
         rejected = knowledge.rejected(gene, paper, scored[paper].rejected)
@@ -137,13 +140,13 @@ def _rank(
     status = knowledge.judge(gene)
     ranked: list[GeneCode] = []
     for column in sorted(support, key=lambda column: (support[column][0][0], -len(support[column]), column)):
-        (least, _, assigned), code = support[column][0], scorer.codes[column]
+        (negated_score, _, assigned), code = support[column][0], scorer.codes[column]
         if len(ranked) >= (top or DEFAULT_TOP) and (top or not assigned):
             continue
         annotated, evidence = status(code)
         if not new_only or annotated == "no":
             papers = [paper for _, paper, passes in support[column] if passes == assigned]
             retracted = [paper for paper in papers if scored[paper].retracted]
-            name = scorer.names[column]
-            ranked.append(GeneCode(code, name, -least, assigned, papers, annotated, evidence, retracted))
+            name, title = scorer.names[column], scored[papers[0]].title
+            ranked.append(GeneCode(code, name, -negated_score, assigned, papers, annotated, evidence, retracted, title))
     return ranked

@@ -36,8 +36,13 @@ def _paper_page(name: str) -> str | None:
 
 
 # By a column's name, what its cells link to.
-_PAGES: dict[str, Callable[[str], str | None]] = dict.fromkeys(("document", "id", "papers"), _paper_page)
-_PAGES |= dict.fromkeys(("code", "via"), page_of)
+_PAGES: dict[str, Callable[[str], str | None]] = {
+    "document": _paper_page,
+    "id": _paper_page,
+    "papers": lambda papers: _paper_page(papers.partition("; ")[0]),
+    "code": page_of,
+    "via": page_of,
+}
 
 
 def _values(column: Column) -> list[Any]:

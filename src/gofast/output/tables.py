@@ -99,8 +99,11 @@ def _ids(documents: Sequence[Document]) -> list[str]:
 
 
 def _titles(documents: Sequence[Document]) -> list[str]:
-    titles = (document.title for document in documents)
-    return [title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…" for title in titles]
+    return [short_title(document.title) for document in documents]
+
+
+def short_title(title: str) -> str:
+    return title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
 
 
 def _flattened(leading: Sequence[list[str]], starts: NDArray[np.int64], columns: Sequence[Column]) -> list[Column]:

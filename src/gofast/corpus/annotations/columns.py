@@ -87,7 +87,7 @@ def read_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterator[Ann
             continue
         documents, negated = pmids_in(cells[layout.references]), is_negated(cells[layout.qualifier])
         gene = _gene_fields(cells, layout) if wanted.keep_genes else ()
-        yield Annotation(intern(cells[code_at]), documents, evidence, negated, taxon, *gene)  # type: ignore[arg-type]
+        yield Annotation(intern(cells[code_at]), documents, evidence, negated, taxon, *gene)
     bad.report(number - comments, number)
 
 

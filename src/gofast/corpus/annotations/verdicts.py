@@ -31,7 +31,7 @@ VERDICTS = Wording(
         *("major topic", "is major", "go name", "go term", "term name", "descriptor name", "go aspect", "aspect"),
         *("eco id", "with from", "assigned by", "annotation extension", "date", "taxon name", "interacting taxon"),
         *("gene product name", "gene product synonyms", "gene product type", "gene product form id"),
-        *("db object name", "db object synonym", "db object type"),
+        *("db object name", "db object synonym", "db object type", "document title", "paper title"),
     ),
     doubts_any_no=True,
 )

@@ -39,8 +39,12 @@ _TAGGED_COLUMNS = dict.fromkeys(_COLUMNS, ()) | {
 }
 _OPTIONAL = _COLUMNS.keys() - {"title", "abstract", "text"}
 _CODES, _REJECTED = map(list(_COLUMNS).index, ["codes", "rejected"])
-# The workbooks of suggestions and matches have titles and codes, so they would pass for labelled documents.
-_RESULTS = {"document", "code", "name", "rank", "assigned"}, {"document", "code", "name", "synonym", "cost"}
+# The workbooks of suggestions, matches and genes have titles and codes, so they would pass for labelled documents.
+_RESULTS = (
+    {"document", "code", "name", "rank", "assigned"},
+    {"document", "code", "name", "synonym", "cost"},
+    {"gene", "code", "name", "rank", "assigned"},
+)
 
 
 def recognises(source: Source) -> bool:
