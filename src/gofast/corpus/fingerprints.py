@@ -59,7 +59,9 @@ class Fingerprints(NamedTuple):
     def recognise(self, documents: Sequence[Document]) -> NDArray[np.bool_]:
         """Which of the documents are among the papers."""
         asked = _exact_keys(documents) if self.exact else keys_to_find(documents)
-        return np.any(np.searchsorted(self.keys, asked, "right") > np.searchsorted(self.keys, asked, "left"), axis=1)
+        if not len(self.keys):
+            return np.zeros(len(documents), bool)
+        return np.any(self.keys.take(np.searchsorted(self.keys, asked), mode="clip") == asked, axis=1)
 
 
 def keys_to_keep(documents: Sequence[Document]) -> Keys:
@@ -116,7 +118,8 @@ def digest(text: str) -> int:
 
 
 def _hashed(numbers: Keys) -> Keys:
-    return np.array([digest(f"number {number}") if number else 0 for number in numbers.tolist()], np.uint64)
+    hashes = native.digest_letters(list(map(str, numbers.tolist())), [""] * len(numbers))[:, 0, 0]
+    return np.where(numbers > 0, hashes, 0)
 
 
 def _keys(documents: Sequence[Document]) -> tuple[Keys, Keys]:
