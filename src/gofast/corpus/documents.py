@@ -58,7 +58,7 @@ def _read(files: list[str], settings: Context) -> Iterator[Document]:
         closing(_batches(in_release_order(inputs), settings, counts, passed_over)) as stream,
     ):
         for kind, batch in stream:
-            documents = list(filter(repeats.is_new_citation if kind in FROM_PUBMED else repeats.is_new_document, batch))
+            documents = repeats.without(batch, kind in FROM_PUBMED)
             counts[0][Count.REPEATED] += len(batch) - len(documents)
             total += len(documents)
             counts[0][Count.KEPT_MACHINE_INDEXED] += sum([document.machine_indexed for document in documents])

@@ -21,12 +21,24 @@ class Repeats:
         self._contents: set[int] = set()
         self._n_shared, self._first_shared = 0, ""
 
-    def is_new_citation(self, document: Document) -> bool:
+    def without(self, batch: list[Document], from_pubmed: bool) -> list[Document]:
+        """The documents of the batch that are no repeats."""
+        if from_pubmed:
+            return list(filter(self._is_new_citation, batch))
+        ids = {document.id for document in batch}
+        has_room = len(self._contents) + len(batch) <= _MOST_TRACKED
+        if has_room and not self._pmids and len(ids) == len(batch) and ids.isdisjoint(self._ids):  # As is usual.
+            self._ids |= ids
+            self._contents.update(map(hash, map(_content, batch)))
+            return batch
+        return list(filter(self._is_new_document, batch))
+
+    def _is_new_citation(self, document: Document) -> bool:
         pmid = int(document.id)
         is_shared = self._ids and (document.id in self._ids or pmid in self._numbers)
         return self._pmids.add(pmid) and (not is_shared or self._differs(document))
 
-    def is_new_document(self, document: Document) -> bool:
+    def _is_new_document(self, document: Document) -> bool:
         name = document.id
         is_shared = name in self._ids or (self._pmids and PMID.fullmatch(name) and int(name) in self._pmids)
         if len(self._ids) < _MOST_TRACKED:

@@ -20,6 +20,7 @@ Record = tuple[int | None, Sequence[Any]]  # Its line, and its values in the ord
 
 CODE_KEYS = ("ui", "id", "code", "uri", "name", "label")
 _ID = re.compile(r"<\S+>|\w+://\S+|[A-Za-z]+[:_]?\d[\w.]*|\d+")
+_IDS_AS_WRITTEN = re.compile(r"[A-Z]++:?[0-9]++(?:; [A-Z]++:?[0-9]++)*+")  # By `convert`. They are quicker to split.
 _SAYS_PMID = re.compile("pmid|pubmed", re.IGNORECASE)  # As the id "PMID: 123" does, or a link.
 _NO_NAME = MISSING | {""}
 _YES = frozenset(["true", "yes", "y", "1"])
@@ -137,6 +138,8 @@ def split_codes(cell: str) -> list[str]:
     if cell.startswith("[") and cell.endswith("]"):
         quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", cell)
         return [first or second for first, second in quoted] if quoted else split_codes(cell[1:-1].strip("[] "))
+    if _IDS_AS_WRITTEN.fullmatch(cell):
+        return cell.split("; ")
     codes = list(map(_as_id, cell.replace(",", " ").replace(";", " ").replace("|", " ").split()))
     if all(codes):
         return codes

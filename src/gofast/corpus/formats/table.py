@@ -62,7 +62,7 @@ def read(source: Source, context: Context) -> Iterator[Document]:
         raise source.error(None, f"no column is named title, abstract or text (found: {found}){advice}")
     name_unread_fields(source, [name.strip() for name in table.header], table.fields)
     documents = documents_from(_records(table, _judged_rows(source, table)), source, context)
-    documents = (document for document in documents if document.text or not TOTAL.fullmatch(document.id))
+    documents = (each for each in documents if each.title or each.abstract or not TOTAL.fullmatch(each.id))
     return _joined(documents, context) if "codes" in table.fields else documents
 
 
