@@ -11,12 +11,10 @@ namespace {
 // These decide only how fast the optimum is reached. They were tuned on text, and checked on dense rows.
 constexpr float kShrink = 0.3;  // A row at a bound is set aside beyond this share of the typical violation.
 constexpr float kFirstTypical = 0.025;  // The typical violation, until one is known.
-constexpr float kOutlier = 1.8;         // A row is among the worst from this many typical violations.
 // As multiples of a round's tolerance:
 constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
 constexpr float kCalmTypical = 0.7;      // A typical violation that ends a loose round.
 constexpr float kLooseImbalance = 5;     // In a loose round, the sum counts as zero within this.
-constexpr float kWake = 3;  // After a failed proof, rows this near to leaving a bound are active again.
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
 
@@ -97,16 +95,15 @@ float Descent::measure(std::span<Member> measured) const {
 }
 
 bool Descent::run(float tolerance, bool strictly, Allowance& allowance) {
-  wake(kUnbounded);
-  for (float calm = kCalmWorst; converge(tolerance, strictly, calm, allowance); calm = calmer(calm)) {
+  for (float calm = kCalmWorst;; calm = calmer(calm)) {
+    wake(kUnbounded);
+    if (!converge(tolerance, strictly, calm, allowance)) return false;
     if (!strictly) return true;
     double sum = 0;  // Afresh, without the rounding errors of all the updates.
     for (const Member& member : members_) sum += member.alpha * member.y;
     sum_ = sum;
     if (measure(members_) <= tolerance && balanced(tolerance * kImbalance)) return std::isfinite(offset_);
-    wake(kWake * tolerance);
   }
-  return false;
 }
 
 bool Descent::converge(float tolerance, bool strictly, float calm_worst, Allowance& allowance) {

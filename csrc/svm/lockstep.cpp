@@ -15,9 +15,7 @@ constexpr float kDampedRows = 8;  // With rho at least this over the number of r
 constexpr float kPace = 0.9;  // A lane must lower its squared violations by this factor a pass, on average.
 constexpr int kMostPasses = 300;
 constexpr int kProofEvery = 8;  // Late in a run, lanes wait for such a pass, so as to share it.
-// As multiples of the last pass's typical violation:
-constexpr float kFar = 4;         // A row at a bound is set aside beyond this.
-constexpr float kOutlying = 1.6;  // A row is visited again from this.
+constexpr float kFar = 4;       // A row at a bound is set aside beyond this many typical violations.
 
 float rho_share(const Problem& problem) { return std::max(kRho, kDampedRows / std::max(problem.rows(), 16)); }
 
@@ -127,7 +125,7 @@ LaneSweep Lockstep::plan(const Lane& lane, Pass pass) const {
   sweep.far = pass == Pass::revisit ? kUnbounded : std::max(kFar * lane.typical, goal);
   sweep.positive_cap = lane.terms.positive_cap;
   sweep.negative_cap = lane.terms.negative_cap;
-  sweep.outlier = std::max(kOutlying * lane.typical, goal / 2);
+  sweep.outlier = std::max(kOutlier * lane.typical, goal / 2);
   if (lane.only_measures(pass)) {  // The plain gradients, and no steps.
     sweep.offset += centring_.rho * lane.sum;
     sweep.sum = 0;

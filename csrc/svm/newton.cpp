@@ -13,6 +13,7 @@ constexpr double kFirstSigma = 10;  // As a multiple of a usual alpha.
 constexpr double kGrowth = 5;       // Sigma grows by this factor, unless the worst violation fell by it.
 constexpr double kAccuracy = 0.01;  // Conjugate gradients cut the residual to this share.
 constexpr int kMostRounds = 1000;   // Of conjugate gradients, for one step.
+constexpr int kRoundsInPass = 100;  // So many count against the limit of iterations as one pass.
 
 using Vector = std::vector<double>;
 
@@ -173,7 +174,7 @@ class Newton {
            });
   }
 
-  // Returns whether the inner problem is solved: the step was whole, and no alpha met or left a bound.
+  // Returns whether the inner problem is solved, as it is when no alpha met or left a bound.
   bool take_step() {
     const double shift = find_step();
     for (Point& point : points_) point.gain = point.y * (dot(point.row, step_) + shift);
@@ -222,7 +223,8 @@ class Newton {
       size += residual_[j] * direction_[j];
     }
     const double enough = size * kAccuracy * kAccuracy;
-    for (int round = 0; size > enough && round < kMostRounds && !allowance_.cancelled(); round++) {
+    for (int round = 0; size > enough && round < kMostRounds && !allowance_.spent(); round++) {
+      if (round % kRoundsInPass == kRoundsInPass - 1) allowance_.take_pass();
       const double centre = dot(mean_, direction_);
       double curvature = dot(direction_, direction_), pull = 0;
       for (const int32_t j : used_) product_[j] = direction_[j];
