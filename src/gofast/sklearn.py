@@ -48,6 +48,8 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     keeps the weights sparse.
     """
 
+    prune = 0.0  # For an estimator that 0.1.0 pickled.
+
     def __init__(
         self,
         C: float | None = 1.0,

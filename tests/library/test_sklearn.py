@@ -2,6 +2,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -172,3 +173,9 @@ def test_pruning_drops_the_small_weights():
     whole = LinearSVM().fit(X, y).coef_
     assert 0 < np.count_nonzero(abs(whole) > 0.05) < whole.size
     assert np.array_equal(LinearSVM(prune=0.05).fit(X, y).coef_, np.where(abs(whole) > 0.05, whole, 0))
+
+
+def test_an_estimator_that_the_first_release_pickled_still_predicts():
+    estimator = pickle.loads((Path(__file__).parents[1] / "model/released/linear-svm.pickle").read_bytes())
+    assert estimator.decision_function([[0, 1], [1, 0], [2, 0]]) == pytest.approx([-1, 1, 2], abs=0.005)
+    assert estimator.get_params()["prune"] == 0
