@@ -129,10 +129,14 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
     if (is_new) distinct.push_back(task);
     first_equals.push_back(found->second);
   }
+  Run run = interruptible(threads, progress);
+  run.poll = [&, poll = run.poll](size_t finished) {
+    poll(finished * first_equals.size() / std::max<size_t>(distinct.size(), 1));  // The repeats count too.
+  };
   Results results;
   {
     py::gil_scoped_release released;
-    svm::solve(problem, distinct, settings, interruptible(threads, progress), [&](svm::Solution&& solution) {
+    svm::solve(problem, distinct, settings, run, [&](svm::Solution&& solution) {
       results.add(solution);
       while (results.size() < first_equals.size() && first_equals[results.size()] < results.size()) {
         results.repeat(first_equals[results.size()]);

@@ -92,7 +92,8 @@ std::optional<Solution> Fit::after_first_scan() {
   return descend();
 }
 
-// The scan's own estimates of the gradients are good enough to choose by.
+// The scan's own estimates of the gradients are good enough to choose by. Rows too long to bound all score
+// zero, so the right ones among them join only at the proof.
 std::optional<Solution> Fit::after_loose_scan() {
   float worst = 0;
   for (size_t hit = 0; hit < reserve_.size(); hit++) {

@@ -14,8 +14,9 @@ struct FreeRow {
   double sign, alpha, bound;
 };
 
-// Moves the alphas, without changing the model, so that each dependence takes one to its bound if it can.
-// Returns the rows that get there. It takes cubic time, so it leaves more than 200 rows as they are.
+// Follows each dependence once, without changing the model, if the first alpha to stop it meets its upper
+// bound. Returns the rows that get there, which may not be all that could. It takes cubic time, so
+// it leaves more than 200 rows as they are.
 std::vector<int32_t> push_to_bounds(SparseView x, bool bias, std::vector<FreeRow> free);
 
 }  // namespace gofast::svmlight
