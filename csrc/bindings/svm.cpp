@@ -16,15 +16,16 @@ class Growing {
   size_t size() const { return size_; }
   const T* data() const { return data_.get(); }
 
-  // Returns the new elements, which are not set.
-  T* extend(size_t count) {
-    if (size_ + count > room_) set_room(2 * (size_ + count));
+  // Returns the new elements, which are not set. If it must grow, it does so by `growth`: unused room costs
+  // nothing.
+  T* extend(size_t count, double growth) {
+    if (size_ + count > room_) set_room(growth * (size_ + count));
     size_ += count;
     return data_.get() + size_ - count;
   }
 
   Array<T> array() && {
-    set_room(size_ + 1);
+    if (!data_) set_room(1);
     const std::shared_ptr<T> kept = std::move(data_);
     return Array<T>(size_, kept.get(), py::cast(Memory{kept, kept.get(), size_ * sizeof(T)}));
   }
@@ -46,17 +47,19 @@ class Growing {
 // A matrix that is given a row at a time.
 class RowWriter {
  public:
+  explicit RowWriter(size_t rows) : rows_(rows) {}
+
   template <class Value>
   void add(const std::vector<int32_t>& columns, const std::vector<Value>& values) {
-    std::ranges::copy(columns, columns_.extend(columns.size()));
-    std::ranges::copy(values, values_.extend(values.size()));
+    std::ranges::copy(columns, columns_.extend(columns.size(), growth()));
+    std::ranges::copy(values, values_.extend(values.size(), growth()));
     starts_.push_back(columns_.size());
   }
 
   void repeat(size_t row) {
     const auto copy = [&](auto& array) {
       const size_t length = starts_[row + 1] - starts_[row];
-      auto* const end = array.extend(length);
+      auto* const end = array.extend(length, growth());
       std::copy_n(array.data() + starts_[row], length, end);
     };
     copy(columns_);
@@ -70,6 +73,10 @@ class RowWriter {
   }
 
  private:
+  // Room for the rest of the rows at the rate so far, within reason.
+  double growth() const { return std::min(1.5 * rows_ / starts_.size(), 32.0); }
+
+  size_t rows_;
   std::vector<int64_t> starts_{0};
   Growing<int32_t> columns_;
   Growing<float> values_;
@@ -78,6 +85,8 @@ class RowWriter {
 // The solutions, by task, as the arrays that Python gets.
 class Results {
  public:
+  explicit Results(size_t tasks) : weights_(tasks), held_out_(tasks), alphas_(tasks) {}
+
   size_t size() const { return intercepts_.size(); }
 
   void add(const svm::Solution& solution) {
@@ -133,7 +142,7 @@ py::tuple solve(const svm::Problem& problem, const RowArrays& positives,
   run.poll = [&, poll = run.poll](size_t finished) {
     poll(finished * first_equals.size() / std::max<size_t>(distinct.size(), 1));  // The repeats count too.
   };
-  Results results;
+  Results results(first_equals.size());
   {
     py::gil_scoped_release released;
     svm::solve(problem, distinct, settings, run, [&](svm::Solution&& solution) {

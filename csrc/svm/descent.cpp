@@ -14,7 +14,7 @@ constexpr float kFirstTypical = 0.025;  // The typical violation, until one is k
 // As multiples of a round's tolerance:
 constexpr float kLooseNegligible = 0.1;  // A violation that is not worth an update in a loose round.
 constexpr float kCalmTypical = 0.7;      // A typical violation that ends a loose round.
-constexpr float kLooseImbalance = 5;     // In a loose round, the sum counts as zero within this.
+constexpr float kLooseImbalance = 10;    // In a loose round, the sum counts as zero within this.
 
 float violation(const Member& member) { return svm::violation(member.gradient, member.alpha, member.cap); }
 

@@ -17,6 +17,7 @@ constexpr Kernels kKernels{
     .dot_without = dot_without<Index>,
     .add = add<Index>,
     .take = take,
+    .select = select,
     .scan = scan,
     .kth_largest = kth_largest,
 };

@@ -145,6 +145,10 @@ struct Kernels {
   // Lists the elements from `begin` to `end` whose size is over `floor`, and returns their number. It sets
   // all of them to zero. Both lists have room for them all.
   size_t (*take)(float* dense, size_t begin, size_t end, float floor, int32_t* places, float* values);
+  // Copies the entries of such a list whose size is over `floor`, with their values times `scale`, and
+  // returns their number. Both new lists have room for `count`.
+  size_t (*select)(const int32_t* places, const float* values, size_t count, float floor, float scale,
+                   int32_t* kept_places, float* kept_values);
 
   // Scores up to kScanRows rows in every lane, as scores[(row - begin) * kLanes + lane], which on entry holds
   // the postings' share. Lists in `cells`, which has room for four more than all, the places where score +

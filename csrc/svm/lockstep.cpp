@@ -15,7 +15,7 @@ constexpr float kDampedRows = 8;  // With rho at least this over the number of r
 constexpr float kPace = 0.9;  // A lane must lower its squared violations by this factor a pass, on average.
 constexpr int kMostPasses = 300;
 constexpr int kProofEvery = 8;  // Late in a run, lanes wait for such a pass, so as to share it.
-constexpr float kFar = 4;       // A row at a bound is set aside beyond this many typical violations.
+constexpr float kFar = 3;       // A row at a bound is set aside beyond this many typical violations.
 
 float rho_share(const Problem& problem) { return std::max(kRho, kDampedRows / std::max(problem.rows(), 16)); }
 

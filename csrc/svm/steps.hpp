@@ -18,14 +18,14 @@
 
 namespace gofast::svm {
 
-inline constexpr float kRho = 0.025;        // As a share of the mean |x - m|^2.
-inline constexpr float kDrift = 2;          // Over one pass the bias moves by this times rho s.
-inline constexpr float kRelaxation = 1.15;  // Steps overshoot by this factor, except at first.
-inline constexpr int kRevisits = 5;         // Short passes over the worst rows, after each whole one.
-inline constexpr float kOutlier = 1.7;      // A row is among the worst from this many typical violations.
+inline constexpr float kRho = 0.025;       // As a share of the mean |x - m|^2.
+inline constexpr float kDrift = 2;         // Over one pass the bias moves by this times rho s.
+inline constexpr float kRelaxation = 1.2;  // Steps overshoot by this factor, except at first.
+inline constexpr int kRevisits = 8;        // Short passes over the worst rows, after each whole one.
+inline constexpr float kOutlier = 1.8;     // A row is among the worst from this many typical violations.
 // As multiples of the tolerance:
 inline constexpr float kNegligible = 0.25;  // A violation that is not worth an update.
-inline constexpr float kCalmWorst = 1.9;    // After a pass that met none worse, the proof is worth trying.
+inline constexpr float kCalmWorst = 1.8;    // After a pass that met none worse, the proof is worth trying.
 inline constexpr float kImbalance = 4;      // The sum counts as zero within this.
 
 // A descent that has needed many passes is badly conditioned, and gains from a longer overshoot.

@@ -35,23 +35,16 @@ Solution Writer::write(Model&& model, const SparseVector& w, const Terms& terms)
 void Writer::write_weights(const Model& model, const SparseVector& w, Solution& solution) {
   const float scale = problem_.scale();
   const SparseView folded = problem_.folded();
-  size_t room = w.size() + 1, count = 0;
+  size_t room = w.size() + 1;
   for (const int32_t row : model.support) room += folded.length(problem_.given_row(row));
   features_.resize(std::max(features_.size(), room));
   weights_.resize(features_.size());
-  // Copies, which no store in the loops can be thought to change.
   int32_t* const features = features_.data();
   float* const weights = weights_.data();
   const int32_t* const given_features = problem_.given_features();
-  const auto places = w.places();
-  const auto values = w.values();
-  const float floor = floor_;
-  for (size_t k = 0; k < places.size(); k++) {
-    const float weight = values[k];
-    features[count] = given_features[places[k]];
-    weights[count] = weight * scale;
-    count += std::abs(weight) > floor;
-  }
+  size_t count = problem_.kernels().select(w.places().data(), w.values().data(), w.size(), floor_, scale,
+                                           features, weights);
+  for (size_t k = 0; k < count; k++) features[k] = given_features[features[k]];
   for (size_t k = 0; k < model.support.size(); k++) {
     const int32_t row = problem_.given_row(model.support[k]);
     const float alpha = model.alphas[k];
@@ -59,7 +52,7 @@ void Writer::write_weights(const Model& model, const SparseVector& w, Solution& 
       const float weight = alpha * folded.values[at];
       features[count] = folded.columns[at];
       weights[count] = weight * scale;
-      count += std::abs(weight) > floor;
+      count += std::abs(weight) > floor_;
     }
   }
   solution.features.assign(features_.begin(), features_.begin() + count);

@@ -18,15 +18,15 @@ struct Entries {
         count(size_t{end - begin} * kBlock) {}
   Entries(const PackedRows& rows, const auto& row) : Entries(rows, row.begin, row.end) {}
 
-  // Most rows end within 96 entries, so those are fetched without a branch. Unless this is inlined, the
-  // compiler takes it for a function with no effect, and drops it.
+  // Enough for an abstract. Unless these are inlined, the compiler drops them as having no effect.
+  [[gnu::always_inline]] void prefetch_start() const { prefetch_stretch(0, 96); }
   [[gnu::always_inline]] void prefetch() const {
-    for (size_t k = 96; k < count; k += 32) {
-      for (size_t at = k; at < k + 32; at += 64 / sizeof(Index)) __builtin_prefetch(features + at);
-      for (size_t at = k; at < k + 32; at += 64 / sizeof(float)) __builtin_prefetch(values + at);
-    }
-    for (size_t k = 0; k < 96; k += 64 / sizeof(Index)) __builtin_prefetch(features + k);
-    for (size_t k = 0; k < 96; k += 64 / sizeof(float)) __builtin_prefetch(values + k);
+    prefetch_start();
+    for (size_t k = 96; k < count; k += 32) prefetch_stretch(k, 32);
+  }
+  [[gnu::always_inline]] void prefetch_stretch(size_t first, size_t length) const {
+    for (size_t k = 0; k < length; k += 64 / sizeof(Index)) __builtin_prefetch(features + first + k);
+    for (size_t k = 0; k < length; k += 64 / sizeof(float)) __builtin_prefetch(values + first + k);
   }
 
   // w.x, in every element. Hands each block's gathered weights to keep(k, weights), so that an update need
@@ -107,6 +107,26 @@ void add(const PackedRows& rows, const Member* members, int count, float* w) {
   }
 }
 
+// Writes the places and the scaled values of the elements whose size is over `floor`, and returns their
+// number. It may write a whole vector of each.
+inline size_t keep_large(Ints places, Floats values, float floor, float scale, int32_t* kept_places,
+                         float* kept_values) {
+#if defined(__AVX512BW__)
+  const uint32_t large = above(larger(values, -values), Floats{} + floor);
+  store(kept_places, _mm512_maskz_compress_epi32(large, __m512i(places)));
+  store(kept_values, _mm512_maskz_compress_ps(large, values * scale));
+  return __builtin_popcount(large);
+#else
+  size_t kept = 0;
+  for (int k = 0; k < kFloats; k++) {
+    kept_places[kept] = places[k];
+    kept_values[kept] = values[k] * scale;
+    kept += __builtin_fabsf(values[k]) > floor;
+  }
+  return kept;
+#endif
+}
+
 inline size_t take(float* dense, size_t begin, size_t end, float floor, int32_t* places, float* values) {
   int32_t in_use[kTakenAtOnce / kFloats];  // Most vectors are all zeros, but too irregularly for a branch.
   size_t vectors = 0, count = 0;
@@ -114,25 +134,30 @@ inline size_t take(float* dense, size_t begin, size_t end, float floor, int32_t*
     in_use[vectors] = j;
     vectors += any_bit(load<Ints>(dense + j));
   }
+  Ints offsets;
+  for (int k = 0; k < kFloats; k++) offsets[k] = k;
   for (size_t vector = 0; vector < vectors; vector++) {
     const int32_t first = in_use[vector];
-    const Floats some = load<Floats>(dense + first);
+    count +=
+        keep_large(offsets + first, load<Floats>(dense + first), floor, 1, places + count, values + count);
     store(dense + first, Floats{});
-#if defined(__AVX512BW__)
-    const uint32_t large = above(larger(some, -some), Floats{} + floor);
-    const Ints numbers = Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + first;
-    store(places + count, _mm512_maskz_compress_epi32(large, __m512i(numbers)));
-    store(values + count, _mm512_maskz_compress_ps(large, some));
-    count += __builtin_popcount(large);
-#else
-    for (int k = 0; k < kFloats; k++) {
-      places[count] = first + k;
-      values[count] = some[k];
-      count += __builtin_fabsf(some[k]) > floor;
-    }
-#endif
   }
   return count;
+}
+
+inline size_t select(const int32_t* places, const float* values, size_t count, float floor, float scale,
+                     int32_t* kept_places, float* kept_values) {
+  size_t kept = 0, k = 0;
+  for (; k + kFloats <= count; k += kFloats) {
+    kept += keep_large(load<Ints>(places + k), load<Floats>(values + k), floor, scale, kept_places + kept,
+                       kept_values + kept);
+  }
+  for (; k < count; k++) {
+    kept_places[kept] = places[k];
+    kept_values[kept] = values[k] * scale;
+    kept += __builtin_fabsf(values[k]) > floor;
+  }
+  return kept;
 }
 
 }  // namespace gofast::svm::GOFAST_ISA

@@ -93,7 +93,7 @@ size_t sweep_lanes(const PackedRows& packed, const LaneTables& given_tables, Vis
     const int32_t later = visits[k + 4 < count ? k + 4 : k].row;
     __builtin_prefetch(&rows.facts[visits[k + 8 < count ? k + 8 : k].row]);
     __builtin_prefetch(&alphas[later]);
-    Entries<Index>(rows, rows.facts[later]).prefetch();
+    Entries<Index>(rows, rows.facts[later]).prefetch_start();
     const Row& row = rows.facts[visit.row];
     const Entries<Index> x(rows, row);
     const auto present = lanes_in<Vector>(visit.lanes);
