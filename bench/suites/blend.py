@@ -3,7 +3,8 @@
 Whole commands on the standard split of the 1970s set: 11,853 abstracts to train, and the 2,979 whose PMID is a multiple
 of five to test. Annif is its ensemble of Omikuji Bonsai and MLLM, weighted 3:1, at the threshold that is best for the
 test part, which favours it. Rare codes have one to four training abstracts. The recent abstracts are 1,000 clinical
-ones of decades later. Calibration error is the mean gap between score and precision, in ten bins.
+ones of decades later. Calibration error is the mean gap between score and precision, in ten bins. Annif's rows are
+from an earlier run on the same machine.
 """
 
 from collections import Counter
