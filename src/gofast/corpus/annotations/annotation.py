@@ -15,7 +15,7 @@ _ROWS_NAMED = 3
 
 
 class Annotation(msgspec.Struct, gc=False):
-    """A field that the format lacks is empty."""
+    """A field that the format lacks is empty. _columns.pyx relies on the order."""
 
     code: str
     documents: Sequence[str]

@@ -1,11 +1,12 @@
 """The rows of GO's and NCBI's annotation files: fixed columns between tabs, and no quoting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from sys import intern
+from itertools import chain
 from typing import NamedTuple
 
+from gofast.corpus.annotations._columns import RowParser
 from gofast.corpus.annotations.annotation import Annotation, BadRows, is_negated
 from gofast.corpus.annotations.evidence import from_eco
 from gofast.corpus.annotations.filtering import RowFilter
@@ -13,8 +14,7 @@ from gofast.corpus.annotations.species import taxon_in
 from gofast.io.reading import Source
 
 _GO_ID = re.compile(r"GO:[0-9]{7}", re.IGNORECASE)
-_PLAIN_GO_ID = re.compile("GO:[0-9]{7}")
-_PLAIN_EVIDENCE = re.compile("[A-Z](?:.*[0-Z])?")
+_Field = tuple[int | None, Callable[[str], object] | None]
 
 
 class Layout(NamedTuple):
@@ -49,60 +49,59 @@ def fits(source: Source, layout: Layout) -> bool:
 
 
 def read_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterator[Annotation]:
-    """Yield the rows that `wanted` needs. Most rows of a large file are only counted, so that path is kept short."""
-    width, code_at, evidence_at, taxon_at = layout.width, layout.code, layout.evidence, layout.taxon
-    is_plain_id, pmids_in = cache(_PLAIN_GO_ID.fullmatch), cache(layout.pmids.findall)
-    is_plain_evidence = cache(_PLAIN_EVIDENCE.fullmatch)
+    return chain.from_iterable(_blocks_of_rows(source, layout, wanted))
 
-    @cache
-    def judge(taxon_cell: str, evidence_cell: str) -> tuple[str, str, bool]:
-        taxon, evidence = taxon_in(taxon_cell), from_eco(evidence_cell)
-        return taxon, evidence, wanted.needs(taxon, evidence)
 
+def _blocks_of_rows(source: Source, layout: Layout, wanted: RowFilter) -> Iterator[list[Annotation]]:
+    bad = BadRows(source)
+    comments = 0
+
+    def mend(number: int, line: str) -> str | None:
+        nonlocal comments
+        cells = _cells(line)
+        if _is_comment(cells):
+            comments += 1
+        elif problem := _problem(cells, layout):
+            bad.add(number, problem)
+        else:
+            cells[layout.code], cells[layout.evidence] = cells[layout.code].upper(), cells[layout.evidence].upper()
+            return "\t".join(cells)
+        return None
+
+    parser = RowParser(layout.width, _fields(layout, wanted.keep_genes), wanted.needs, mend)
     # A spreadsheet widens every row alike, so the opening ones tell whether someone has added a column.
     is_widened = any(len(cells) > layout.full_width for cells in first_rows(source))
-    bad = BadRows(source)
-    number = comments = 0
-    for number, line in enumerate(source.lines(), 1):
-        cells = line.split("\t")
-        if (
-            is_widened
-            or len(cells) < width
-            or line[0] in '\t "!#'
-            or not (is_plain_id(cells[code_at]) and is_plain_evidence(cells[evidence_at]))
-        ):
-            cells = _cells(line)
-            if _is_comment(cells):
-                comments += 1
-                continue
-            if is_widened:
-                _refuse_added_cells(source, layout, number, cells)
-            if problem := _problem(cells, layout):
-                bad.add(number, problem)
-                continue
-            cells[code_at], cells[evidence_at] = cells[code_at].upper(), cells[evidence_at].upper()
-        taxon, evidence, is_needed = judge("" if taxon_at is None else cells[taxon_at], cells[evidence_at])
-        if not is_needed:
-            wanted.count_dropped(taxon, evidence)
-            continue
-        documents, negated = pmids_in(cells[layout.references]), is_negated(cells[layout.qualifier])
-        gene = _gene_fields(cells, layout) if wanted.keep_genes else ()
-        yield Annotation(intern(cells[code_at]), documents, evidence, negated, taxon, *gene)
-    bad.report(number - comments, number)
+    for block in source.text_blocks():
+        if is_widened:
+            _refuse_added_cells(source, layout, block, parser.lines + 1)
+        yield parser.parse(block)
+    for (taxon, evidence), count in parser.skipped().items():
+        wanted.count_dropped(taxon, evidence, count)
+    bad.report(parser.lines - comments, parser.lines)
 
 
-def _refuse_added_cells(source: Source, layout: Layout, line: int, cells: list[str]) -> None:
+def _refuse_added_cells(source: Source, layout: Layout, block: str, first_line: int) -> None:
     """With no header, there is no telling whether they reject their rows."""
-    if added := next(filter(None, cells[layout.full_width :]), None):
-        problem = f"{added[:40]!r} stands beyond the {layout.full_width} columns of {layout.name}"
-        raise source.error(line, f"{problem}: remove it, and give any decisions in a table of their own")
+    for number, cells in enumerate(map(_cells, block.split("\n")), first_line):
+        if not _is_comment(cells) and (added := next(filter(None, cells[layout.full_width :]), None)):
+            problem = f"{added[:40]!r} stands beyond the {layout.full_width} columns of {layout.name}"
+            raise source.error(number, f"{problem}: remove it, and give any decisions in a table of their own")
 
 
-def _gene_fields(cells: list[str], layout: Layout) -> list[str]:
-    """The gene's database, id, symbol, name and type."""
-    database = cells[layout.database] if isinstance(layout.database, int) else layout.database
-    places = layout.gene, layout.symbol, layout.gene_name, layout.gene_type
-    return [database, *["" if place is None else _bare(cells[place]) for place in places]]
+def _fields(layout: Layout, with_genes: bool) -> list[_Field]:
+    """The column of each of Annotation's fields, in order, and what makes its value from the text."""
+    fields: list[_Field] = [
+        (layout.code, None),
+        (layout.references, cache(layout.pmids.findall)),
+        (layout.evidence, cache(from_eco)),
+        (layout.qualifier, is_negated),
+        (layout.taxon, taxon_in),
+    ]
+    if with_genes:
+        database = layout.database
+        fields.append((database, None) if isinstance(database, int) else (None, lambda _: database))
+        fields += [(column, _bare) for column in (layout.gene, layout.symbol, layout.gene_name, layout.gene_type)]
+    return fields
 
 
 def _bare(cell: str) -> str:
