@@ -161,10 +161,7 @@ void Fit::tighten(float worst) {
 
 size_t Fit::intake(float share) const { return kRows + kRowsPerPositive * positives_ + share * terms_.rows; }
 
-void Fit::put_weights_aside() {
-  weights_.clear();
-  weights_.take(problem_.kernels(), w_, 0, problem_.width(), 0);
-}
+void Fit::put_weights_aside() { weights_.take(problem_.kernels(), w_, 0, problem_.width(), 0); }
 
 // Asks the next scan for the rows with a gradient under this, or the worst `most` of them.
 std::nullopt_t Fit::ask(float gradient, size_t most) {

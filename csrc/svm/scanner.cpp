@@ -89,7 +89,6 @@ bool Scanner::Lane::guess(const SparseVector& w, size_t most) {
   scanner_->follow_postings(w, kReach / std::sqrt(square));
 
   const auto collect = [&](size_t begin, size_t end, float floor, size_t enough) {
-    posted_sums_.clear();
     posted_sums_.take(problem.kernels(), scanner_->dense_, begin, end, floor);
     make_room(posted_sums_.size());
     for (size_t k = 0; k < posted_sums_.size(); k++) {

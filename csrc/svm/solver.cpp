@@ -176,7 +176,6 @@ class Worker {
         continue;
       }
       lockstep_->put_weights_into(lane, workspace_.dense.data());
-      weights.clear();
       weights.take(problem_.kernels(), workspace_.dense.data(), 0, problem_.width(), 0);
       hand_in(numbers[lane], workspace_.writer.write(std::move(model), weights, lockstep_->terms(lane)));
     }

@@ -13,9 +13,10 @@ class SparseVector {
  public:
   void clear() { size_ = 0; }
 
-  // Adds the elements from `begin` to `end` whose size is over `floor`, and sets them all to zero. Both ends
-  // are multiples of kWidthStep.
+  // Becomes the elements from `begin` to `end` whose size is over `floor`, and sets them all to zero. Both
+  // ends are multiples of kWidthStep.
   void take(const Kernels& kernels, float* dense, size_t begin, size_t end, float floor) {
+    clear();
     for (; begin < end; begin += kTakenAtOnce) {
       if (places_.size() < size_ + kTakenAtOnce) {
         places_.resize(size_ * 5 / 4 + kTakenAtOnce);
